@@ -1,0 +1,63 @@
+# Needs only Python 3.10 or later and make. uv and every package go into this folder.
+PYTHON ?= python3
+DATA ?= ../shared/data
+UV := .tools/bin/uv
+# The plain install has an environment of its own, so the demo does not wait for TensorFlow.
+PLAIN := UV_PROJECT_ENVIRONMENT=.venv-plain $(UV) run --locked --no-dev
+FULL := $(UV) run --locked --all-extras
+PEER := .venv-mediapipe/bin/python
+
+.PHONY: demo test lint wheel speed accuracy asl arsl
+
+demo: $(UV)
+	$(PLAIN) edge-sign demo
+
+test: $(UV)
+	$(FULL) pytest
+
+lint: $(UV)
+	$(FULL) ruff check
+	$(FULL) ruff format --check
+	$(FULL) mypy
+	$(FULL) lint-imports
+
+wheel: $(UV)
+	$(UV) build
+
+speed: $(PEER)
+	$(PLAIN) python benchmarks/speed.py $(DATA)/videos/HER.mp4 --peer-python $(PEER)
+	$(PLAIN) python benchmarks/footprint.py $(DATA)/videos/HER.mp4
+
+accuracy: $(UV)
+	$(PLAIN) python benchmarks/accuracy.py $(DATA)
+
+$(UV):
+	$(PYTHON) -m pip install --quiet --target .tools uv==0.14.0
+
+$(PEER): $(UV)
+	$(UV) venv --clear --python 3.11 .venv-mediapipe
+	$(UV) pip install --python $@ mediapipe==0.10.21
+
+# The starter bundles.
+TRAIN := $(FULL) edge-sign train --backgrounds build/rooms --credits recipes/credits.md
+ASL := $(DATA)/asl-train.zip --validate-on henhun --validate-on sana
+OTHER_HANDS := --hands $(DATA)/digits.zip --hands $(DATA)/nsl-voc.zip
+
+build/rooms: | $(UV)
+	$(FULL) python recipes/rooms.py $(DATA)/no-sign.zip $@
+
+build/asl-teacher: | build/rooms
+	$(TRAIN) $(ASL) --out $@ --backbone hand-full --steps 5000
+
+build/asl: | build/asl-teacher
+	$(TRAIN) $(ASL) --out $@ --teacher build/asl-teacher --steps 14000 \
+		$(OTHER_HANDS) --hands $(DATA)/arasl2018.zip
+
+build/arsl: | build/rooms
+	$(TRAIN) $(DATA)/arasl2018.zip --out $@ --start asl --steps 10000 \
+		$(OTHER_HANDS) --hands $(DATA)/asl-train.zip
+
+asl arsl: %: build/%
+	$(FULL) python benchmarks/accuracy.py $(DATA) --only $@ --model $< --card
+	rm -rf edge_sign/starters/$@
+	mv $< edge_sign/starters/$@

@@ -1,0 +1,3 @@
+from edge_sign.cli import main
+
+main()

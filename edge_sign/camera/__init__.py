@@ -1,0 +1,1 @@
+"""Where pixels come from: pictures, videos, cameras and streams."""

@@ -1,0 +1,35 @@
+"""Results on standard output."""
+
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from edge_sign.transcript import Letter
+
+
+def print_json(**fields: object) -> None:
+    rounded = {key: round(value, 4) if isinstance(value, float) else value for key, value in fields.items()}
+    print(json.dumps(rounded, ensure_ascii=False), flush=True)
+
+
+def print_letters(letters: Iterable["Letter"], as_json: bool) -> str:
+    """Print letters as they come, and return the text. However they end, the output is complete."""
+    text = ""
+    try:
+        for written in letters:
+            text = written.text
+            if as_json:
+                print_json(**asdict(written))
+            else:
+                print(written.letter, end="", flush=True)
+    finally:
+        if as_json:
+            print_json(text=text)
+        elif text:
+            print()
+    if not text:
+        print("No letter was held steadily enough to write.", file=sys.stderr)
+    return text

@@ -1,0 +1,28 @@
+"""`edge-sign run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from edge_sign.cli.options import Json, Model, Threads
+from edge_sign.cli.printing import print_letters
+from edge_sign.errors import EdgeSignError
+
+
+def run(
+    source: Annotated[str, Option(help="A camera's number or device, a stream's URL, or a video.")] = "0",
+    model: Model = "asl",
+    save: Annotated[Path | None, Option(help="Write a video with the box, heat map and text.")] = None,
+    threads: Threads = 1,
+    json: Json = False,
+) -> None:
+    """Write the text spelled in front of a camera or in a video. Ctrl-C stops it."""
+    from edge_sign.camera.sources import open_source
+    from edge_sign.recognizer import Recognizer
+    from edge_sign.transcript import transcribe
+
+    if save and save.exists() and Path(source).exists() and save.samefile(source):
+        raise EdgeSignError(f"--save would overwrite the source, {source}. Choose another name.")
+    with Recognizer(model, explain=bool(save), threads=threads) as recognizer, open_source(source) as frames:
+        print_letters(transcribe(frames, recognizer, save), json)

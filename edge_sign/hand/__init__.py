@@ -1,0 +1,1 @@
+"""Finding a hand and cutting it out of a frame."""

@@ -1,0 +1,39 @@
+"""Runs a TFLite file."""
+
+from pathlib import Path
+from typing import Any
+
+from ai_edge_litert.interpreter import Interpreter
+from numpy.typing import NDArray
+
+from edge_sign.stderr import silenced
+
+
+class LiteRt:
+    """A TFLite model as a function of one example: arrays in, arrays out, with no batch axis.
+
+    `inputs` and `outputs` give the order by signature name. Without them it is the file's own order.
+    """
+
+    def __init__(
+        self, path: Path, threads: int = 1, inputs: tuple[str, ...] = (), outputs: tuple[str, ...] = ()
+    ) -> None:
+        # Bytes, because LiteRT cannot open a path with Arabic letters on Windows.
+        self._interpreter = interpreter = Interpreter(model_content=path.read_bytes(), num_threads=threads)
+        given, taken = interpreter.get_input_details(), interpreter.get_output_details()
+        if inputs:
+            signature = interpreter.get_signature_runner()
+            given = [signature.get_input_details()[name] for name in inputs]
+            taken = [signature.get_output_details()[name] for name in outputs]
+            del signature  # LiteRT refuses to run while a second reference to the interpreter lives
+        with silenced():  # it announces its delegate
+            interpreter.allocate_tensors()
+        self._inputs = [tensor["index"] for tensor in given]
+        self._outputs = [tensor["index"] for tensor in taken]
+
+    def __call__(self, *arrays: NDArray[Any]) -> list[NDArray[Any]]:
+        interpreter = self._interpreter
+        for index, array in zip(self._inputs, arrays, strict=True):
+            interpreter.set_tensor(index, array[None])
+        interpreter.invoke()
+        return [interpreter.get_tensor(index)[0] for index in self._outputs]

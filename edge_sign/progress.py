@@ -1,0 +1,27 @@
+"""Progress bars and notes on standard error, which leaves standard output to results."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+T = TypeVar("T")
+
+
+def note(message: str) -> None:
+    """Tell the user something. File names and labels in it stay plain text."""
+    Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True).print(message)
+
+
+def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:
+    """Yield the items under a progress bar; in a log, a line marks each tenth of a long job."""
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, refresh_per_second=2, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=total)
+        for done, item in enumerate(items, 1):
+            yield item
+            bar.advance(task)
+            if not console.is_terminal and total >= 500 and done < total and done % (total // 10) == 0:
+                note(f"{title}: {done}/{total} after {bar.tasks[0].elapsed:.0f} s")

@@ -1,0 +1,1 @@
+"""Reading a sign from a crop, and explaining it."""

@@ -1,0 +1,1 @@
+"""From signs to written text."""
