@@ -1,0 +1,1 @@
+"""Trained networks to files that a device runs: one module per format."""

@@ -1,0 +1,76 @@
+"""Batches of views, with what each head should say about them."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from edge_sign.arrays import Floats, Rgb
+from edge_sign.sign.network import SignNetwork, softmax
+from edge_sign_train.hands import Hand
+from edge_sign_train.material import Material
+from edge_sign_train.poses import posed
+from edge_sign_train.recipe import BATCH_SIZE
+from edge_sign_train.views import View, Viewer
+
+TEMPERATURE = 2.0
+"""Of distillation."""
+_EMPTY_SHARE = 0.11
+_UNLABELLED_SHARE = 0.22
+
+Arrays = dict[str, Floats]
+
+
+class Batches:
+    """Draws batches. Unlabelled hands get their sign from the teacher or, without one, from their pose."""
+
+    def __init__(
+        self, material: Material, size: int, pose: list[Floats], teacher: SignNetwork | None, rng: Generator
+    ) -> None:
+        self._material, self._size, self._pose, self._teacher, self._rng = material, size, pose, teacher, rng
+        self._viewer = Viewer(max(size, teacher.size if teacher else 0), material.scenes, rng)
+        self._odds = material.odds()
+
+    def draw(self) -> tuple[Arrays, Arrays, Arrays]:
+        """Inputs, targets, and each example's weight in each loss."""
+        material, rng = self._material, self._rng
+        classes = len(material.labels)
+        widths = {"sign": classes, "distilled": classes, "landmarks": 63, "presence": 1}
+        targets = {name: np.zeros((BATCH_SIZE, width), np.float32) for name, width in widths.items()}
+        weights = {name: np.zeros(BATCH_SIZE, np.float32) for name in widths}
+        views = []
+        for row, index in enumerate(rng.choice(len(material.hands), BATCH_SIZE, p=self._odds)):
+            view, lessons = self._lesson(material.hands[index])
+            views.append(view)
+            for name, target in lessons.items():
+                targets[name][row], weights[name][row] = target, 1
+        inputs = {
+            "crop": np.array([_resized(view.pixels, self._size) for view in views], np.float32),
+            "direction": np.array([view.direction for view in views]),
+        }
+        return inputs, targets, weights
+
+    def _lesson(self, hand: Hand) -> tuple[View, dict[str, Floats | float]]:
+        material, rng = self._material, self._rng
+        labelled = not (material.unlabelled and rng.random() < _UNLABELLED_SHARE)
+        if not labelled:
+            hand = material.unlabelled[int(rng.integers(len(material.unlabelled)))]
+        view = self._viewer.of_nothing(hand) if rng.random() < _EMPTY_SHARE else self._viewer.of_hand(hand)
+        if view.landmarks is None:
+            return view, {"presence": 0.0}
+        lessons: dict[str, Floats | float] = {"presence": 1.0, "landmarks": view.landmarks.ravel()}
+        if not view.readable:
+            return view, lessons
+        if labelled:
+            lessons["sign"] = np.array([label == hand.example.label for label in material.labels], np.float32)
+        if self._teacher:
+            logits = self._teacher(_resized(view.pixels, self._teacher.size), view.direction).logits
+            lessons["distilled"] = softmax(logits, TEMPERATURE)
+        elif not labelled:
+            kernel, bias, out_kernel, out_bias = self._pose
+            logits = np.maximum(posed(hand.landmarks) @ kernel + bias, 0) @ out_kernel + out_bias
+            lessons["distilled"] = softmax(logits, TEMPERATURE)
+        return view, lessons
+
+
+def _resized(pixels: Rgb, size: int) -> Rgb:
+    return np.asarray(cv2.resize(pixels, (size, size)))

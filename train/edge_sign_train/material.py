@@ -1,0 +1,57 @@
+"""Gathers all that training draws from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from edge_sign.arrays import Rgb
+from edge_sign.dataset import Example, open_pictures, readable
+from edge_sign.errors import EdgeSignError
+from edge_sign.progress import note
+from edge_sign_train.hands import Hand, as_scene, find_hands
+from edge_sign_train.recipe import Recipe
+from edge_sign_train.splits import thin
+
+_MOST_UNLABELLED = 5000  # from each source
+_MOST_BACKGROUNDS = 1000  # from each source
+
+
+@dataclass(frozen=True)
+class Material:
+    labels: tuple[str, ...]
+    hands: Sequence[Hand]
+    unlabelled: Sequence[Hand]
+    scenes: Sequence[Rgb]
+
+    def odds(self) -> np.ndarray:
+        """How often to draw each hand: a signer's long burst of one sign counts for little more."""
+        counts = Counter((hand.example.signer, hand.example.label) for hand in self.hands)
+        odds = np.array([counts[hand.example.signer, hand.example.label] ** -0.75 for hand in self.hands])
+        return odds / odds.sum()
+
+
+def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe) -> Material:
+    """Find the hands of the training examples, and read the recipe's other hands and backgrounds."""
+    scenes, unlabelled = [], []
+    for source in recipe.backgrounds:
+        with open_pictures(source) as pictures:
+            scenes += [as_scene(picture) for _, picture in readable(thin(pictures, _MOST_BACKGROUNDS))]
+
+    kept = thin(examples, recipe.per_class)
+    if len(kept) < len(examples):
+        note(f"Using {len(kept)} of {len(examples)} training pictures, evenly spaced; see --per-class.")
+    hands, surroundings = find_hands(kept)
+    if empty := sorted(set(labels) - {hand.example.label for hand in hands}):
+        raise EdgeSignError(
+            f"No training picture of {empty[0]!r} shows a clear hand. Add some, or remove it."
+        )
+    scenes += surroundings
+
+    for source in recipe.hands:
+        with open_pictures(source) as pictures:
+            found, surroundings = find_hands(thin(pictures, _MOST_UNLABELLED))
+        unlabelled += found
+        scenes += surroundings
+    return Material(labels, hands, unlabelled, scenes)

@@ -1,0 +1,66 @@
+"""Teaches the sign head's pose branch from landmarks alone, seen from many new viewpoints."""
+
+import cv2
+import keras
+import numpy as np
+from keras import layers
+from numpy.random import Generator
+
+from edge_sign.arrays import Floats, Landmarks
+from edge_sign.hand.crop import Crop, inverse, transform
+from edge_sign.hand.skeleton import BONES, FINGERS
+
+UNITS = 256
+_POSES_PER_STEP = 256
+_NOISE = 0.016  # crop sides; about the sign network's own landmark error
+
+
+def _measurements() -> Floats:
+    """(65, n): from landmarks and direction to what is easier to learn from, scaled to about 1.
+
+    They are centred points, bones, and gaps between fingertips. All are linear, so they fold
+    into the first layer's weights and cost the device nothing.
+    """
+    joints = np.eye(21)
+    tips = [finger[-1] for finger in FINGERS]
+    gaps = [(a, b) for a in tips for b in tips if a < b]
+    rows = [*(joints - 1 / 21) * 4, *((joints[b] - joints[a]) * 10 for a, b in (*BONES, *gaps))]
+    points = np.kron(np.array(rows), np.eye(3)).T
+    matrix = np.zeros((65, points.shape[1] + 2), np.float32)
+    matrix[:63, :-2], matrix[63:, -2:] = points, np.eye(2) * 2
+    return matrix
+
+
+def posed(landmarks: Landmarks) -> Floats:
+    """(65,): the landmarks in their own crop's coordinates, then that crop's direction."""
+    return _in_crop(landmarks, Crop.around(landmarks))
+
+
+def _in_crop(landmarks: Landmarks, crop: Crop) -> Floats:
+    inside = transform(landmarks, inverse(crop.to_frame()))
+    return np.concatenate([inside.ravel(), crop.direction()])
+
+
+def _reposed(landmarks: Landmarks, rng: Generator) -> Floats:
+    turn = cv2.Rodrigues(rng.normal(0, (0.22, 0.28, 0.17)))[0]
+    stretch = np.exp(rng.normal(0, (0.06, 0.06, 0.2))) * (rng.choice([-1, 1]), 1, 1)
+    moved = ((landmarks - landmarks[0]) * stretch @ turn).astype(np.float32)
+    return _in_crop(moved, Crop.around(moved).moved(zoom=rng.uniform(0.9, 1.12), turn=rng.normal(0, 0.08)))
+
+
+def fit_poses(
+    hands: Floats, labels: np.ndarray, odds: np.ndarray, steps: int, rng: Generator
+) -> list[Floats]:
+    """Return the two layers' weights. `hands` is (n, 21, 3); each is drawn at its `odds`."""
+    drawn = rng.choice(len(hands), steps * _POSES_PER_STEP // 8, p=odds)
+    poses = np.array([_reposed(hands[index], rng) for index in drawn])
+    measurements = _measurements()
+    first, second = layers.Dense(UNITS, activation="relu"), layers.Dense(int(labels.max()) + 1)
+    measure = layers.Lambda(lambda pose: keras.ops.matmul(pose, measurements))
+    model = keras.Sequential([layers.GaussianNoise(_NOISE), measure, first, layers.Dropout(0.15), second])
+    rate = keras.optimizers.schedules.CosineDecay(4e-3, steps)
+    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    model.compile(keras.optimizers.AdamW(rate, weight_decay=0.05), loss, steps_per_execution=16)
+    model.fit(poses, labels[drawn], batch_size=_POSES_PER_STEP, epochs=8, verbose=0)
+    kernel, bias = first.get_weights()
+    return [measurements @ kernel, bias, *second.get_weights()]
