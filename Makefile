@@ -4,7 +4,7 @@ DATA ?= ../shared/data
 UV := .tools/bin/uv
 # The plain install has an environment of its own, so the demo does not wait for TensorFlow.
 PLAIN := UV_PROJECT_ENVIRONMENT=.venv-plain $(UV) run --locked --no-dev
-FULL := $(UV) run --locked --all-extras
+FULL := $(UV) run --locked --all-extras --python '>=3.11'
 PEER := .venv-mediapipe/bin/python
 
 .PHONY: demo test lint wheel speed accuracy asl arsl

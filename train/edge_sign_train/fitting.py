@@ -13,7 +13,7 @@ from edge_sign.sign.network import SignNetwork
 from edge_sign_train.batches import TEMPERATURE, Batches
 from edge_sign_train.material import Material
 from edge_sign_train.network import POSE_LAYERS
-from edge_sign_train.poses import fit_poses
+from edge_sign_train.poses import LABEL_SMOOTHING, fit_poses
 
 _HAND_RATE = 3e-4
 _SIGN_RATE = 2e-3
@@ -55,7 +55,7 @@ def _trainer(network: keras.Model, steps: int) -> keras.Model:
     trainer.compile(
         optimizers.MultiOptimizer(rates),
         loss={
-            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=0.02),
+            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=LABEL_SMOOTHING),
             "distilled": losses.CategoricalCrossentropy(from_logits=True),
             "landmarks": losses.MeanAbsoluteError(),
             "presence": losses.BinaryCrossentropy(from_logits=True),

@@ -86,7 +86,7 @@ class Viewer:
         tilt = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 9), 1)
         stretch = np.exp(rng.normal(0, 0.07))
         mirror = rng.choice([-1, 1])
-        shape = [[mirror * stretch, rng.normal(0, 0.06), 0], [0, 1 / stretch, 0], [0, 0, 1]]
+        shape = np.array([[mirror * stretch, rng.normal(0, 0.06), 0], [0, 1 / stretch, 0], [0, 0, 1]])
         return (tilt @ shape).astype(np.float32)
 
     def _staged(self, hand: Hand, to_picture: Affine) -> Rgb:
