@@ -84,6 +84,8 @@ def pixel_grid(to_frame: Affine, size: int) -> Affine:
 
 def warp(frame: Rgb, to_frame: Affine, size: int, border: int = cv2.BORDER_REPLICATE) -> Rgb:
     """Sample the unit square's image under `to_frame`, `size` pixels square."""
+    if frame.ndim == 3 and frame.strides[2] < 0:  # `bgr[..., ::-1]`, which OpenCV would first copy whole
+        return np.asarray(cv2.cvtColor(warp(frame[..., ::-1], to_frame, size, border), cv2.COLOR_BGR2RGB))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     pixels = cv2.warpAffine(frame, pixel_grid(to_frame, size), (size, size), flags=flags, borderMode=border)
     return np.asarray(pixels, np.uint8)

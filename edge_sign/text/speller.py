@@ -10,7 +10,7 @@ class Speller:
     """Turns timed readings into text. It counts seconds, not frames, so any frame rate spells alike.
 
     A letter is written once it has been accepted for `hold` seconds; a flicker only sets it back a
-    little. It can be written again after the hand has left that shape for `release` seconds.
+    little. It can be written again after `release` seconds of no hand, or of other signs.
 
     >>> speller = Speller()
     >>> for frame in range(60):
@@ -33,8 +33,10 @@ class Speller:
         self._before = seconds
         letter = reading.text
 
-        # An unsure reading of the written letter still counts as holding it.
-        self._away = max(0, self._away - _FADE * elapsed) if letter == self._written else self._away + elapsed
+        if letter == self._written:
+            self._away = max(0, self._away - _FADE * elapsed)
+        elif reading.accepted or reading.label is None:  # doubt alone never repeats a held letter
+            self._away += elapsed
         if self._away >= self._release:
             self._written = None
 

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from edge_sign.bundle import Bundle
+from edge_sign.hand.palms import PalmDetector
+from edge_sign.hand.tracker import Tracker
+from edge_sign.sign.network import SignNetwork
+
+
+@pytest.fixture
+def tracker():
+    return Tracker(SignNetwork(Bundle.open("asl")), presence_threshold=0.5)
+
+
+def test_a_moving_hand_costs_one_pass_a_frame_and_no_detection(tracker, drawn, spy):
+    start = tracker.follow(drawn("L"))
+    passes, detections = spy(SignNetwork, "__call__"), spy(PalmDetector, "find")
+    for shift in range(5, 105, 5):
+        sighting = tracker.follow(np.roll(drawn("L"), shift, axis=1))
+    assert (len(passes), len(detections)) == (20, 0)
+    assert (sighting.landmarks - start.landmarks)[:, :2].mean(axis=0) == pytest.approx((100, 0), abs=5)
+
+
+def test_a_hand_is_lost_and_found_again_at_once(tracker, drawn, empty_room):
+    before = tracker.follow(drawn("L"))
+    assert tracker.follow(empty_room) is None
+    assert tracker.follow(np.roll(drawn("L"), 180, axis=1)).crop.x == pytest.approx(
+        before.crop.x + 180, abs=20
+    )
+    assert tracker.follow(np.roll(drawn("L"), -180, axis=1)).crop.x == pytest.approx(
+        before.crop.x - 180, abs=20
+    )
+
+
+def test_the_crop_does_not_shrink_or_wander_on_a_still_hand(tracker, drawn):
+    first, *_, last = (tracker.follow(drawn("D")) for _ in range(100))
+    assert last.crop.corners() == pytest.approx(first.next_crop.corners(), abs=0.05 * first.crop.side)
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    def watch(owner, name):
+        calls, original = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *arguments: calls.append(1) or original(*arguments))
+        return calls
+
+    return watch

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from edge_sign import EdgeSignError, Recognizer
+from edge_sign.bundle import CARD, HEAD, MANIFEST, Bundle
+
+
+def test_a_bundle_runs_from_anywhere(bundle_copy, drawn):
+    assert Recognizer(bundle_copy).read(drawn("L")).label == "L"
+
+
+@pytest.mark.parametrize("name", ["asl", "arsl"])
+def test_starters_are_whole_and_have_a_full_card(name):
+    bundle = Bundle.open(name)
+    assert all(bundle.file(each).stat().st_size for each in bundle.manifest.sha256)
+    card = (bundle.folder / CARD).read_text("utf-8")
+    assert all(part in card for part in ("## Data", "Licence", "## Method", "## New signers", "## Limits"))
+
+
+@pytest.mark.parametrize("name", [MANIFEST, HEAD, "model-float32.tflite"])
+@pytest.mark.parametrize("damage", ["missing", "truncated"])
+def test_a_damaged_file_is_named(bundle_copy, name, damage):
+    path = bundle_copy / name
+    path.unlink() if damage == "missing" else path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(EdgeSignError, match=name):
+        Recognizer(bundle_copy, explain=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format_version": 2}, "Upgrade"),
+        ({"texts": ["A"]}, "one text for each label"),
+        ({"labels": ["A"], "texts": ["A"]}, "numbers of labels"),
+        ({"temperature": 0}, "temperature"),
+        ({"accept_threshold": "high"}, "damaged"),
+        ({"input_size": 96}, "damaged"),
+        ({"exports": []}, "no tflite"),
+        ({"sha256": {"../outside": ""}}, "own folder"),
+    ],
+)
+def test_a_manifest_that_makes_no_sense_is_refused(bundle_copy, change, cause):
+    path = bundle_copy / MANIFEST
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
+    with pytest.raises(EdgeSignError, match=cause):
+        Recognizer(bundle_copy)
+
+
+def test_a_manifest_saved_by_notepad_opens(bundle_copy):
+    path = bundle_copy / MANIFEST
+    path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert Bundle.open(bundle_copy).manifest == Bundle.open("asl").manifest
