@@ -4,7 +4,7 @@ DATA ?= ../shared/data
 UV := .tools/bin/uv
 # The plain install has an environment of its own, so the demo does not wait for TensorFlow.
 PLAIN := UV_PROJECT_ENVIRONMENT=.venv-plain $(UV) run --locked --no-dev
-FULL := $(UV) run --locked --all-extras --python '>=3.11'
+FULL := $(UV) run --locked --extra all --python '>=3.11'
 PEER := .venv-mediapipe/bin/python
 
 .PHONY: demo test lint wheel speed accuracy asl arsl
@@ -42,6 +42,8 @@ $(PEER): $(UV)
 TRAIN := $(FULL) edge-sign train --backgrounds build/rooms --credits recipes/credits.md
 ASL := $(DATA)/asl-train.zip --validate-on henhun --validate-on sana
 OTHER_HANDS := --hands $(DATA)/digits.zip --hands $(DATA)/nsl-voc.zip
+DISTIL := $(ASL) --teacher build/asl-teacher $(OTHER_HANDS) --hands $(DATA)/arasl2018.zip
+ARSL := $(DATA)/arasl2018.zip $(OTHER_HANDS) --hands $(DATA)/asl-train.zip
 
 build/rooms: | $(UV)
 	$(FULL) python recipes/rooms.py $(DATA)/no-sign.zip $@
@@ -49,15 +51,23 @@ build/rooms: | $(UV)
 build/asl-teacher: | build/rooms
 	$(TRAIN) $(ASL) --out $@ --backbone hand-full --steps 5000
 
-build/asl: | build/asl-teacher
-	$(TRAIN) $(ASL) --out $@ --teacher build/asl-teacher --steps 14000 \
-		$(OTHER_HANDS) --hands $(DATA)/arasl2018.zip
+build/asl-student: | build/asl-teacher
+	$(TRAIN) $(DISTIL) --out $@ --steps 14000
 
-build/arsl: | build/rooms
-	$(TRAIN) $(DATA)/arasl2018.zip --out $@ --start asl --steps 10000 \
-		$(OTHER_HANDS) --hands $(DATA)/asl-train.zip
+build/asl: | build/asl-student
+	$(TRAIN) $(DISTIL) --out $@ --steps 4000 --start build/asl-student --seed 1
+
+build/arsl-student: | build/asl-student
+	$(TRAIN) $(ARSL) --out $@ --steps 10000 --start build/asl-student
+
+build/arsl: | build/arsl-student
+	$(TRAIN) $(ARSL) --out $@ --steps 3000 --start build/arsl-student --seed 1
+
+data_asl := $(DATA)/asl-train.zip
+data_arsl := $(DATA)/arasl2018.zip
 
 asl arsl: %: build/%
+	$(FULL) edge-sign convert $< --data $(data_$@) --out $< --format tflite --precision int8
 	$(FULL) python benchmarks/accuracy.py $(DATA) --only $@ --model $< --card
 	rm -rf edge_sign/starters/$@
 	mv $< edge_sign/starters/$@

@@ -2,29 +2,51 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from edge_sign.errors import EdgeSignError
+from edge_sign.runtimes import PRECISIONS, SUFFIXES
 
 FORMAT_VERSION = 1
+LARGEST_INPUT = 1024
+MOST_LOSS = 0.005
+"""The accuracy that a file may lose against the float model."""
 STARTERS = Path(__file__).with_name("starters")
 MANIFEST = "manifest.json"
 CARD = "README.md"
 HANDSHAPES = "handshapes.npy"
 HEAD = "head.npz"
 WEIGHTS = "weights.npz"
+PALMS, FINDER = "palms", "finder"
+"""Stems of the files that find a hand."""
+READS = ("tracked", "hand", "picture")
 _REMEDY = "Copy the bundle again, or reinstall edge-sign if it is a starter."
 
 
 @dataclass(frozen=True)
 class Export:
-    """One runnable file, and its accuracy on the validation pictures."""
+    """One runnable file, and what the accuracy gate found."""
 
     file: str
     format: str
     precision: str
     accuracy: float | None = None
+    mixed: bool = False
+    method: str = ""
+    passed: bool = True
+    remark: str = ""
+    gate: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.format not in SUFFIXES or self.precision not in PRECISIONS:
+            raise ValueError(f"{self.format} in {self.precision} is unknown")
+
+    @property
+    def kind(self) -> str:
+        """The precision, as users are told it."""
+        return f"{self.precision} (mixed)" if self.mixed else self.precision
 
 
 @dataclass(frozen=True)
@@ -42,6 +64,10 @@ class Manifest:
     temperature: float = 1.0
     accept_threshold: float = 0.6
     presence_threshold: float = 0.5
+    reads: str = "tracked"
+    input_width: int | None = None
+    finder_size: int | None = None
+    original_sha256: str | None = None
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str) for text in (*self.labels, *self.texts)):
@@ -52,6 +78,17 @@ class Manifest:
             raise ValueError("the temperature must be above 0, and thresholds between 0 and 1")
         if any(Path(name).name != name for name in self.sha256):
             raise ValueError("its files must lie in the bundle's own folder")
+        if not self.exports:
+            raise ValueError("it lists no file to run")
+        if self.reads not in READS:
+            raise ValueError(f"it must read one of {', '.join(READS)}")
+        if not all(isinstance(side, int) and 0 < side <= LARGEST_INPUT for side in self.input_shape):
+            raise ValueError(f"its input must be 1 to {LARGEST_INPUT} pixels a side")
+
+    @property
+    def input_shape(self) -> tuple[int, int]:
+        """Height and width."""
+        return self.input_size, self.input_width or self.input_size
 
     def write(self, folder: Path) -> None:
         fields = {"format_version": FORMAT_VERSION, **asdict(self)}
@@ -80,22 +117,34 @@ class Bundle:
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             raise EdgeSignError(f"{folder / MANIFEST} is damaged ({error}). {_REMEDY}") from None
 
+    @property
+    def name(self) -> str:
+        """What `--model` would be."""
+        return self.folder.name if self.folder.parent == STARTERS else str(self.folder)
+
     def file(self, name: str) -> Path:
         """The path of one of the bundle's files, once it has been checked against its hash."""
-        path = self.folder / name
-        if not path.is_file() or sha256(path) != self.manifest.sha256.get(name):
-            raise EdgeSignError(f"{path} is missing or damaged. {_REMEDY}")
-        return path
+        for path in parts(self.folder / name):
+            if not path.is_file() or sha256(path) != self.manifest.sha256.get(path.name):
+                raise EdgeSignError(f"{path} is missing or damaged. {_REMEDY}")
+        return self.folder / name
 
-    def export(self, format: str) -> Path:
-        """The first listed file of a format."""
-        for export in self.manifest.exports:
-            if export.format == format:
-                return self.file(export.file)
-        raise self.damaged(f"it lists no {format} file")
+    def size(self, export: Export) -> int:
+        """In bytes."""
+        return sum(path.stat().st_size for path in parts(self.folder / export.file))
 
     def damaged(self, cause: str) -> EdgeSignError:
         return EdgeSignError(f"The bundle {self.folder} is damaged: {cause}. {_REMEDY}")
+
+
+def parts(path: Path) -> list[Path]:
+    """A model's files. OpenVINO keeps its weights beside its graph."""
+    return [path, path.with_suffix(".bin")] if path.suffix == ".xml" else [path]
+
+
+def hashes(folder: Path) -> dict[str, str]:
+    """What a manifest vouches for, in a folder that holds only a bundle."""
+    return {path.name: sha256(path) for path in sorted(folder.iterdir()) if path.name not in (MANIFEST, CARD)}
 
 
 def sha256(path: Path) -> str:

@@ -3,7 +3,7 @@
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -68,6 +68,19 @@ def open_dataset(source: Path) -> Iterator[list[Example]]:
             )
             for picture, parts in zip(pictures, folders, strict=True)
         ]
+
+
+def relabelled(examples: Sequence[Example], labels: Sequence[str]) -> list[Example]:
+    """The examples under a model's own spelling of their classes."""
+    spellings = {unicodedata.normalize("NFC", label).casefold(): label for label in labels}
+    if unknown := sorted(
+        {example.label for example in examples if example.label.casefold() not in spellings}
+    ):
+        raise EdgeSignError(
+            f"The model has no class {unknown[0]!r}. Rename or remove that folder, or choose a model that "
+            f"knows it. This one has: {', '.join(labels[:40])}{', ...' if len(labels) > 40 else ''}."
+        )
+    return [replace(example, label=spellings[example.label.casefold()]) for example in examples]
 
 
 def readable(examples: Iterable[Example]) -> Iterator[tuple[Example, Rgb]]:

@@ -4,11 +4,13 @@ import shutil
 import subprocess
 import sys
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
+from PIL import Image
 
 from edge_sign import Recognizer
 from edge_sign.bundle import STARTERS, Bundle
@@ -58,6 +60,27 @@ def save_video():
         return path
 
     return save
+
+
+@pytest.fixture(scope="session")
+def signers(drawn, tmp_path_factory):
+    """A dataset of drawn hands: three skin tones as signers, each with three takes of three ASL letters."""
+    root = tmp_path_factory.mktemp("signers")
+    for (signer, tint), letter in product({"pale": 1.1, "mid": 0.9, "dark": 0.65}.items(), "LVY"):
+        (folder := root / signer / letter).mkdir(parents=True)
+        for turn in (-8, 0, 8):
+            Image.fromarray(np.uint8(np.clip(drawn(letter) * tint, 0, 255))).rotate(turn).save(
+                folder / f"{turn}.jpg"
+            )
+    return root
+
+
+@pytest.fixture(scope="session")
+def converted(signers, tmp_path_factory):
+    """The asl starter in every format and precision."""
+    from edge_sign_convert.conversion import convert
+
+    return convert("asl", signers, tmp_path_factory.mktemp("converted") / "كل formats").bundle
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def test_a_damaged_file_is_named(bundle_copy, name, damage):
     path = bundle_copy / name
     path.unlink() if damage == "missing" else path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(EdgeSignError, match=name):
-        Recognizer(bundle_copy, explain=True)
+        Recognizer(bundle_copy, explain=True, precision="float32")
 
 
 @pytest.mark.parametrize(
@@ -33,10 +33,12 @@ def test_a_damaged_file_is_named(bundle_copy, name, damage):
         ({"format_version": 2}, "Upgrade"),
         ({"texts": ["A"]}, "one text for each label"),
         ({"labels": ["A"], "texts": ["A"]}, "numbers of labels"),
+        ({"reads": "minds"}, "must read"),
+        ({"input_size": 10**6}, "pixels a side"),
         ({"temperature": 0}, "temperature"),
         ({"accept_threshold": "high"}, "damaged"),
         ({"input_size": 96}, "damaged"),
-        ({"exports": []}, "no tflite"),
+        ({"exports": []}, "no file to run"),
         ({"sha256": {"../outside": ""}}, "own folder"),
     ],
 )

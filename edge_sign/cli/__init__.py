@@ -5,7 +5,10 @@ import sys
 
 import typer
 
+from edge_sign.cli.bench import bench
+from edge_sign.cli.convert import convert
 from edge_sign.cli.demo import demo
+from edge_sign.cli.evaluate import evaluate
 from edge_sign.cli.predict import predict
 from edge_sign.cli.run import run
 from edge_sign.cli.train import train
@@ -18,8 +21,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, predict, run, train):
+for command in (demo, predict, run, train, convert, bench):
     app.command()(command)
+app.command("eval")(evaluate)
 
 
 def main() -> None:

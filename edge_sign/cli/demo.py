@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from edge_sign.cli.options import Json, Model, Threads
+from edge_sign.cli.options import Json, Model, Precision, Runtime, Threads
 from edge_sign.cli.printing import print_letters
 
 
@@ -14,6 +14,8 @@ def demo(
     model: Model = "asl",
     word: Annotated[str | None, Option(help="What the hand spells.")] = None,
     save: Annotated[Path, Option(help="Where to leave the clip.")] = Path("edge-sign-demo.mp4"),
+    runtime: Runtime = None,
+    precision: Precision = None,
     threads: Threads = 1,
     json: Json = False,
 ) -> None:
@@ -25,6 +27,6 @@ def demo(
 
     clip = DrawnClip(Bundle.open(model), word)
     print(f"A drawn hand spells {clip.word}. edge-sign reads:", file=sys.stderr)
-    with Recognizer(model, explain=True, threads=threads) as recognizer:
+    with Recognizer(model, explain=True, threads=threads, runtime=runtime, precision=precision) as recognizer:
         print_letters(transcribe(clip, recognizer, save), json)
     print(f"The clip, with its heat map, is in {save}.", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from edge_sign.cli.options import Json, Model, Threads
+from edge_sign.cli.options import Json, Model, Precision, Runtime, Threads
 from edge_sign.cli.printing import print_json
 from edge_sign.errors import EdgeSignError
 
@@ -14,6 +14,8 @@ from edge_sign.errors import EdgeSignError
 def predict(
     paths: Annotated[list[Path], Argument(metavar="PATH...", readable=False, help="Pictures or folders.")],
     model: Model = "asl",
+    runtime: Runtime = None,
+    precision: Precision = None,
     threads: Threads = 1,
     json: Json = False,
 ) -> None:
@@ -22,7 +24,7 @@ def predict(
     from edge_sign.stills import read_stills
 
     failed = False
-    with Recognizer(model, threads=threads) as recognizer:
+    with Recognizer(model, threads=threads, runtime=runtime, precision=precision) as recognizer:
         for path, result in read_stills(paths, recognizer):
             if isinstance(result, EdgeSignError):
                 failed = True

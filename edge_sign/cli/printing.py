@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,20 @@ if TYPE_CHECKING:
 def print_json(**fields: object) -> None:
     rounded = {key: round(value, 4) if isinstance(value, float) else value for key, value in fields.items()}
     print(json.dumps(rounded, ensure_ascii=False), flush=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, emoji=False, highlight=False, width=200).print(table)
+
+
+def points(loss: float, low: float, high: float) -> str:
+    return f"{loss * 100:.1f} ({low * 100:.1f} to {high * 100:.1f})"
 
 
 def print_letters(letters: Iterable["Letter"], as_json: bool) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from edge_sign.cli.options import Json, Model, Threads
+from edge_sign.cli.options import Json, Model, Precision, Runtime, Threads
 from edge_sign.cli.printing import print_letters
 from edge_sign.errors import EdgeSignError
 
@@ -14,6 +14,8 @@ def run(
     source: Annotated[str, Option(help="A camera's number or device, a stream's URL, or a video.")] = "0",
     model: Model = "asl",
     save: Annotated[Path | None, Option(help="Write a video with the box, heat map and text.")] = None,
+    runtime: Runtime = None,
+    precision: Precision = None,
     threads: Threads = 1,
     json: Json = False,
 ) -> None:
@@ -24,5 +26,10 @@ def run(
 
     if save and save.exists() and Path(source).exists() and save.samefile(source):
         raise EdgeSignError(f"--save would overwrite the source, {source}. Choose another name.")
-    with Recognizer(model, explain=bool(save), threads=threads) as recognizer, open_source(source) as frames:
+    with (
+        Recognizer(
+            model, explain=bool(save), threads=threads, runtime=runtime, precision=precision
+        ) as recognizer,
+        open_source(source) as frames,
+    ):
         print_letters(transcribe(frames, recognizer, save), json)

@@ -1,21 +1,26 @@
 """`edge-sign train`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from edge_sign.cli.extras import require_train_extra
 from edge_sign.cli.options import Json
 from edge_sign.cli.printing import print_json
-from edge_sign.errors import EdgeSignError
 from edge_sign_train.recipe import Recipe
 
 
 def train(
     data: Annotated[Path, Argument(help="A folder or zip: <class>/ or <signer>/<class>/.")],
     out: Annotated[Path, Option(metavar="DIR", help="A new folder for the bundle.")],
-    backbone: Annotated[str, Option(help="hand-lite, or the slower hand-full.")] = Recipe.backbone,
+    backbone: Annotated[
+        str,
+        Option(
+            help="hand-lite, hand-full, mobilenetv3-small, mobilenetv3-large, "
+            "efficientnet-lite0, efficientnet-b0 or efficientnet-b2."
+        ),
+    ] = Recipe.backbone,
     steps: Annotated[int | None, Option(min=1, help="Batches to train on; by default 600 to 4000.")] = None,
     teacher: Annotated[str | None, Option(metavar="MODEL", help="Distil from this model.")] = None,
     start: Annotated[str | None, Option(metavar="MODEL", help="Begin with this model's backbone.")] = None,
@@ -38,10 +43,7 @@ def train(
     json: Json = False,
 ) -> None:
     """Train a model on labelled pictures, and write a bundle that runs."""
-    if not all(find_spec(name) for name in ("keras", "tensorflow", "jinja2")):
-        raise EdgeSignError(
-            "Training needs the train extra, on Python 3.11 or later: pip install '.[train]'."
-        )
+    require_train_extra("Training")
     from edge_sign_train import run
 
     recipe = Recipe(
@@ -57,11 +59,12 @@ def train(
         seed=seed,
     )
     result = run.train(data, out, recipe)
+    signers = result.by("signer")
     if json:
-        print_json(bundle=str(out), accuracy=result.accuracy, count=result.count, signers=result.by_signer)
+        print_json(bundle=str(out), accuracy=result.accuracy, count=result.count, signers=signers)
         return
-    if result.by_signer:
-        whose = f"of signers not trained on ({', '.join(result.by_signer)})"
+    if signers:
+        whose = f"of signers not trained on ({', '.join(signers)})"
     else:
         whose = "held out. The dataset names no signers, so strangers may score lower"
     print(f"Accuracy: {result.accuracy:.1%} on {result.count} pictures {whose}.")

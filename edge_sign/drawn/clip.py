@@ -29,6 +29,10 @@ class DrawnClip:
         self.rate = rate
         if len(self.word) > LONGEST_WORD:
             raise EdgeSignError(f"The word is too long to draw. Give at most {LONGEST_WORD} letters.")
+        if HANDSHAPES not in bundle.manifest.sha256:
+            raise EdgeSignError(
+                f"{bundle.name} is an imported classifier, with no handshapes to draw. Use `edge-sign run`."
+            )
         shapes = np.load(bundle.file(HANDSHAPES), allow_pickle=False)
         self._poses = [_on_stage(shapes[index]) for index in _signs(self.word, texts)]
         self._wall = _wall()

@@ -14,6 +14,7 @@ MARGIN = 1.55
 # Landmarks dotted with this give the line from the wrist to the middle of the knuckles.
 _WRIST_TO_KNUCKLES = np.zeros(21, np.float32)
 _WRIST_TO_KNUCKLES[[0, 5, 9, 13]] = -1, 0.25, 0.5, 0.25
+_MIRROR = np.array([(-1, 0, 1), (0, 1, 0), (0, 0, 1)], np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Crop:
     y: float
     side: float
     angle: float = 0.0
+    aspect: float = 1.0
+    """Height over width. Only a whole picture's is not 1."""
 
     @classmethod
     def around(cls, landmarks: Landmarks, margin: float = MARGIN) -> "Crop":
@@ -50,21 +53,22 @@ class Crop:
     def moved(self, right: float = 0, down: float = 0, zoom: float = 1, turn: float = 0) -> "Crop":
         """This crop shifted along its own axes by fractions of its side, then enlarged and turned."""
         x, y = (self.to_frame() @ (0.5 + right, 0.5 + down, 1)).tolist()
-        return Crop(x, y, self.side * zoom, self.angle + turn)
+        return Crop(x, y, self.side * zoom, self.angle + turn, self.aspect)
 
     def to_frame(self) -> Affine:
         """From crop coordinates, 0 to 1 across, to frame pixels."""
         cos, sin = self.side * math.cos(self.angle), self.side * math.sin(self.angle)
-        rows = (cos, -sin, self.x - (cos - sin) / 2), (sin, cos, self.y - (sin + cos) / 2)
+        right, down = -sin * self.aspect, cos * self.aspect
+        rows = (cos, right, self.x - (cos + right) / 2), (sin, down, self.y - (sin + down) / 2)
         return np.array(rows, np.float32)
 
-    def direction(self) -> Floats:
+    def direction(self, mirrored: bool = False) -> Floats:
         """(2,): the angle as the network takes it. It tells K from P, which differ only by a turn."""
-        return np.array((math.cos(self.angle), math.sin(self.angle)), np.float32)
+        return np.array((math.cos(self.angle), math.sin(-self.angle if mirrored else self.angle)), np.float32)
 
-    def cut(self, frame: Rgb, size: int, border: int = cv2.BORDER_REPLICATE) -> Rgb:
+    def cut(self, frame: Rgb, size: int, border: int = cv2.BORDER_REPLICATE, mirrored: bool = False) -> Rgb:
         """This part of the frame, `size` pixels square."""
-        return warp(frame, self.to_frame(), size, border)
+        return warp(frame, self.to_frame() @ _MIRROR if mirrored else self.to_frame(), size, border)
 
     def place(self, landmarks: Landmarks) -> Landmarks:
         """From crop coordinates to frame pixels."""

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 
 from edge_sign.arrays import Rgb
+from edge_sign.bundle import PALMS
 from edge_sign.errors import EdgeSignError
 from edge_sign.hand.crop import Crop
 from edge_sign.hand.pretrained import PALM_DETECTOR
-from edge_sign.litert import LiteRt
+from edge_sign.runner import Runner
+from edge_sign.runtimes import RUNTIMES
 
 _SIZE = 192
 # The detector's anchors: two per cell of a 24-cell grid, then six per cell of a 12-cell grid.
@@ -31,10 +33,14 @@ _MOST_PALMS = 3
 class PalmDetector:
     """Proposes crops that may hold a hand."""
 
-    def __init__(self, threads: int = 1) -> None:
-        if not PALM_DETECTOR.is_file():
+    def __init__(self, runner: Runner | None = None) -> None:
+        """It runs where `runner` does, or on LiteRT. A bundle holds it in each of its other formats."""
+        if runner and runner.export.format != "tflite":
+            self._model = runner.load(stem=PALMS)
+        elif PALM_DETECTOR.is_file():
+            self._model = RUNTIMES["litert"].load(PALM_DETECTOR, runner.threads if runner else 1)
+        else:
             raise EdgeSignError(f"The palm detector {PALM_DETECTOR} is missing. Reinstall edge-sign.")
-        self._model = LiteRt(PALM_DETECTOR, threads)
 
     def find(self, frame: Rgb, view: Crop) -> Iterator[Crop]:
         """Yield a crop for each palm inside `view`, surest first, wide enough for spread fingers."""

@@ -1,24 +1,33 @@
-"""Finds a hand, follows it by the sign network's own landmarks, and notices when it is gone."""
+"""Finds a hand, follows it by the sign network's own landmarks, and notices when it is gone.
 
+Every sign is read from two passes, one of them mirrored, so that left and right hands read alike. In a
+video that costs nothing: frames are mirrored in turn, and each is paired with the one before.
+"""
+
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from edge_sign.arrays import Landmarks, Rgb
 from edge_sign.hand.crop import Crop
 from edge_sign.hand.palms import PalmDetector
-from edge_sign.sign.network import Outputs, SignNetwork
+from edge_sign.sign.network import Network, Outputs
 
 _SMALLEST_CROP = 20  # pixels; no sign can be read from fewer
 _MOST_PASSES = 4
 _WORTH_A_SECOND_LOOK = 0.1  # presence, in a crop that is only a guess
-_SURE = 0.9  # presence needed where no palm was seen
+_SURE = 0.9  # presence needed of a new hand
+_SAME_POSE = 0.03  # crop sides between two passes' landmarks, on average
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """A hand as the network saw it in one crop."""
+class Look:
+    """One pass of the network. Its outputs are as for the crop unmirrored."""
 
     crop: Crop
+    mirrored: bool
     outputs: Outputs
     landmarks: Landmarks
     """In frame pixels."""
@@ -28,58 +37,88 @@ class Sighting:
         """Whether the crop sat on the hand about as well as those that the sign head was trained on."""
         seen, wanted = self.crop, self.next_crop
         shift = abs(complex(seen.x - wanted.x, seen.y - wanted.y)) / wanted.side
-        alignment = float(seen.direction() @ wanted.direction())
+        alignment = math.cos(seen.angle - wanted.angle)
         return shift < 0.08 and 0.87 < seen.side / wanted.side < 1.18 and alignment > 0.96
+
+    def same_pose(self, other: "Look") -> bool:
+        """Wherever in the frame the hand has moved to."""
+        here, there = self.next_crop, other.next_crop
+        gaps = self.landmarks - other.landmarks - (here.x - there.x, here.y - there.y, 0)
+        return float(np.abs(gaps).sum()) < _SAME_POSE * here.side * gaps.size
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A hand as it is now, and a pass over the same pose mirrored the other way."""
+
+    look: Look
+    partner: Look
+
+    @property
+    def outputs(self) -> tuple[Outputs, Outputs]:
+        return self.look.outputs, self.partner.outputs
 
 
 class Tracker:
-    """Runs the network once a frame while a hand moves smoothly, and again when it has jumped."""
+    """Runs the network once a frame while a hand moves smoothly, and again when it has jumped or changed."""
 
-    def __init__(self, network: SignNetwork, presence_threshold: float, threads: int = 1) -> None:
-        self._network, self._threshold = network, presence_threshold
-        self._palms = PalmDetector(threads)
-        self._crop: Crop | None = None
+    def __init__(self, network: Network, palms: PalmDetector, presence_threshold: float) -> None:
+        self._network, self._palms, self._threshold = network, palms, presence_threshold
+        self._last: Look | None = None
         self._shape: tuple[int, ...] = ()
 
     def reset(self) -> None:
-        self._crop = None
+        self._last = None
 
     def follow(self, frame: Rgb) -> Sighting | None:
         """The hand in the next frame of a video."""
-        sighting = None
-        if self._crop and frame.shape == self._shape:
-            sighting = self._settle(frame, self._look(frame, self._crop))
+        sighting, last = None, self._last
+        if last and frame.shape == self._shape:
+            first = self._look(frame, last.next_crop, not last.mirrored)
+            if look := self._settle(frame, first):
+                sighting = (
+                    Sighting(look, last)
+                    if look is first and look.same_pose(last)
+                    else self._paired(frame, look)
+                )
         sighting = sighting or self.find(frame)
-        self._crop, self._shape = sighting.next_crop if sighting else None, frame.shape
+        self._last, self._shape = sighting.look if sighting else None, frame.shape
         return sighting
 
     def find(self, frame: Rgb) -> Sighting | None:
         """The hand in a picture, with no help from earlier frames."""
-        for guess, needed in self._guesses(frame):
+        for guess in self._guesses(frame):
             first = self._look(frame, guess)
-            if first.outputs.presence >= _WORTH_A_SECOND_LOOK:
-                sighting = self._settle(frame, self._look(frame, first.next_crop))
-                if sighting and sighting.outputs.presence >= needed:
+            if first.outputs.presence < _WORTH_A_SECOND_LOOK:
+                continue
+            if look := self._settle(frame, self._look(frame, first.next_crop)):
+                sighting = self._paired(frame, look)
+                if sum(each.presence for each in sighting.outputs) / 2 >= max(_SURE, self._threshold):
                     return sighting
         return None
 
-    def _guesses(self, frame: Rgb) -> Iterator[tuple[Crop, float]]:
-        """Crops to try, likeliest first, each with the presence that would confirm it."""
+    def _guesses(self, frame: Rgb) -> Iterator[Crop]:
+        """Crops to try, likeliest first."""
         for margin in (1.0, 1.8):  # the detector misses a hand that fills the frame, unless it has a border
-            for crop in self._palms.find(frame, Crop.whole(frame, margin)):
-                yield crop, self._threshold
-        yield Crop.whole(frame, 1.2), max(_SURE, self._threshold)  # a tight picture may show no palm at all
+            yield from self._palms.find(frame, Crop.whole(frame, margin))
+        yield Crop.whole(frame, 1.2)  # a tight picture may show no palm at all
 
-    def _settle(self, frame: Rgb, sighting: Sighting) -> Sighting | None:
+    def _settle(self, frame: Rgb, look: Look) -> Look | None:
         for _ in range(_MOST_PASSES - 1):
-            if sighting.outputs.presence < self._threshold or sighting.settled():
+            if look.outputs.presence < self._threshold or look.settled():
                 break
-            sighting = self._look(frame, sighting.next_crop)
-        crop, (height, width) = sighting.next_crop, frame.shape[:2]
+            look = self._look(frame, look.next_crop, look.mirrored)
+        crop, (height, width) = look.next_crop, frame.shape[:2]
         in_view = 0 <= crop.x < width and 0 <= crop.y < height and crop.side >= _SMALLEST_CROP
-        return sighting if in_view and sighting.outputs.presence >= self._threshold else None
+        return look if in_view and look.outputs.presence >= self._threshold else None
 
-    def _look(self, frame: Rgb, crop: Crop) -> Sighting:
-        outputs = self._network(crop.cut(frame, self._network.size), crop.direction())
+    def _paired(self, frame: Rgb, look: Look) -> Sighting:
+        return Sighting(look, self._look(frame, look.crop, not look.mirrored))
+
+    def _look(self, frame: Rgb, crop: Crop, mirrored: bool = False) -> Look:
+        outputs = self._network(
+            crop.cut(frame, self._network.size, mirrored=mirrored), crop.direction(mirrored)
+        )
+        outputs = outputs.mirrored() if mirrored else outputs
         landmarks = crop.place(outputs.landmarks)
-        return Sighting(crop, outputs, landmarks, Crop.around(landmarks))
+        return Look(crop, mirrored, outputs, landmarks, Crop.around(landmarks))

@@ -13,8 +13,8 @@ _HEAT_OPACITY = 0.5  # at its hottest
 _HEAT_CELLS = 64  # the heat map is smoothed to this many cells across before it is placed
 
 
-def annotate(frame: Rgb, reading: Reading, text: str) -> Rgb:
-    """A copy of the frame with the reading and the text on it."""
+def annotate(frame: Rgb, reading: Reading, text: str | None) -> Rgb:
+    """A copy of the frame with the reading on it, and any text."""
     canvas = frame.copy()
     height, width = canvas.shape[:2]
     line = max(min(height, width) // 16, 12)
@@ -28,6 +28,8 @@ def annotate(frame: Rgb, reading: Reading, text: str) -> Rgb:
         tag = np.pad(tag, ((0, 0), (line // 4, line // 4)))
         left, top = corners[corners.sum(axis=1).argmin()].tolist()
         _stamp(canvas, tag, left, top - line, _BLACK, colour)
+    if text is None:
+        return canvas
     band = canvas[-2 * line :]
     band //= 4
     caption = lettering(text, 2 * line, max(width - line, 1))

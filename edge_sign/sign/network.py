@@ -1,20 +1,26 @@
-"""The one network that runs on every frame: a crop in; sign, presence, landmarks and features out."""
+"""The network that reads a sign: edge-sign's own, which also follows the hand, or a user's classifier."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
 from edge_sign.arrays import Floats, Landmarks, Rgb
-from edge_sign.bundle import Bundle
-from edge_sign.litert import LiteRt
+from edge_sign.bundle import FINDER, HEAD
+from edge_sign.runner import Runner
+from edge_sign.runtimes import Model, Names
 
 INPUTS = ("crop", "direction")
 OUTPUTS = ("logits", "presence", "landmarks", "features", "hidden")
+UPRIGHT = np.array([1, 0], np.float32)
+_NONE = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True, slots=True)
 class Outputs:
+    """What a network does not give is empty."""
+
     logits: Floats
     """(classes,), before calibration."""
     presence: float
@@ -26,24 +32,73 @@ class Outputs:
     hidden: Floats
     """(units,): the sign head's hidden layer, after its ReLU."""
 
+    def mirrored(self) -> "Outputs":
+        """With left and right exchanged."""
+        landmarks = self.landmarks.copy()
+        landmarks[:, 0] = 1 - landmarks[:, 0]
+        return Outputs(self.logits, self.presence, landmarks, self.features[:, ::-1], self.hidden)
 
-class SignNetwork:
-    """A bundle's network on LiteRT."""
 
-    def __init__(self, bundle: Bundle, threads: int = 1) -> None:
-        self.size = bundle.manifest.input_size
-        try:
-            self._model = LiteRt(bundle.export("tflite"), threads, INPUTS, OUTPUTS)
-            trial = self(np.zeros((self.size, self.size, 3), np.uint8), np.zeros(2, np.float32))
-        except (ValueError, TypeError, KeyError, RuntimeError):
-            raise bundle.damaged("its network does not take what its manifest says") from None
-        if len(trial.logits) != len(bundle.manifest.labels):
-            raise bundle.damaged("its network and its manifest have different numbers of labels")
+class Network(ABC):
+    def __init__(self, model: Model, shape: tuple[int, int]) -> None:
+        self.model, self.shape, self.size = model, shape, shape[0]
+        self._blank = np.full((*shape, 3), 128, np.uint8)
+
+    @abstractmethod
+    def __call__(self, pixels: Rgb, direction: Floats) -> Outputs: ...
+
+    def rehearse(self) -> Outputs:
+        """One pass over a blank crop."""
+        return self(self._blank, UPRIGHT)
+
+
+class SignNetwork(Network):
+    """A crop in; sign, presence, landmarks and features out."""
 
     def __call__(self, pixels: Rgb, direction: Floats) -> Outputs:
-        logits, presence, landmarks, features, hidden = self._model(pixels, direction)
+        logits, presence, landmarks, features, hidden = self.model(pixels, direction)
         present = 0.5 + math.tanh(presence[0] / 2) / 2  # the logistic function, safe from overflow
         return Outputs(logits, present, landmarks.reshape(21, 3), features, hidden)
+
+
+class Classifier(Network):
+    """A picture in; the sign out, and the features if its head can be explained."""
+
+    def __call__(self, pixels: Rgb, direction: Floats) -> Outputs:
+        logits, *features = self.model(pixels)
+        return Outputs(logits, 1.0, _NONE, features[0] if features else _NONE, _NONE)
+
+
+def signature(runner: Runner) -> tuple[Names, Names]:
+    """The names of a file's inputs and outputs."""
+    manifest = runner.bundle.manifest
+    if manifest.reads == "tracked":
+        return INPUTS, OUTPUTS
+    return ("crop",), ("logits", "features") if HEAD in manifest.sha256 else ("logits",)
+
+
+def open_network(runner: Runner) -> Network:
+    """The runner's file, once it has been held to its manifest."""
+    bundle, manifest = runner.bundle, runner.bundle.manifest
+    kind = SignNetwork if manifest.reads == "tracked" else Classifier
+    network = _tried(kind(runner.load(*signature(runner)), manifest.input_shape), runner)
+    if len(network.rehearse().logits) != len(manifest.labels):
+        raise bundle.damaged("its network and its manifest have different numbers of labels")
+    return network
+
+
+def open_finder(runner: Runner) -> Network:
+    """The network that follows the hand for a classifier, which cannot do so itself."""
+    size = runner.bundle.manifest.finder_size or 0
+    return _tried(SignNetwork(runner.load(INPUTS, OUTPUTS, FINDER), (size, size)), runner)
+
+
+def _tried(network: Network, runner: Runner) -> Network:
+    try:
+        network.rehearse()
+    except Exception:  # the runtimes' errors share no other base
+        raise runner.bundle.damaged("its network does not take what its manifest says") from None
+    return network
 
 
 def softmax(logits: Floats, temperature: float = 1.0) -> Floats:

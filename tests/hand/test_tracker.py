@@ -4,12 +4,13 @@ import pytest
 from edge_sign.bundle import Bundle
 from edge_sign.hand.palms import PalmDetector
 from edge_sign.hand.tracker import Tracker
-from edge_sign.sign.network import SignNetwork
+from edge_sign.runner import Runner
+from edge_sign.sign.network import SignNetwork, open_network
 
 
 @pytest.fixture
 def tracker():
-    return Tracker(SignNetwork(Bundle.open("asl")), presence_threshold=0.5)
+    return Tracker(open_network(Runner.of(Bundle.open("asl"))), PalmDetector(), presence_threshold=0.5)
 
 
 def test_a_moving_hand_costs_one_pass_a_frame_and_no_detection(tracker, drawn, spy):
@@ -18,23 +19,33 @@ def test_a_moving_hand_costs_one_pass_a_frame_and_no_detection(tracker, drawn, s
     for shift in range(5, 105, 5):
         sighting = tracker.follow(np.roll(drawn("L"), shift, axis=1))
     assert (len(passes), len(detections)) == (20, 0)
-    assert (sighting.landmarks - start.landmarks)[:, :2].mean(axis=0) == pytest.approx((100, 0), abs=5)
+    assert (sighting.look.landmarks - start.look.landmarks)[:, :2].mean(axis=0) == pytest.approx(
+        (100, 0), abs=5
+    )
 
 
 def test_a_hand_is_lost_and_found_again_at_once(tracker, drawn, empty_room):
     before = tracker.follow(drawn("L"))
     assert tracker.follow(empty_room) is None
-    assert tracker.follow(np.roll(drawn("L"), 180, axis=1)).crop.x == pytest.approx(
-        before.crop.x + 180, abs=20
+    assert tracker.follow(np.roll(drawn("L"), 180, axis=1)).look.crop.x == pytest.approx(
+        before.look.crop.x + 180, abs=20
     )
-    assert tracker.follow(np.roll(drawn("L"), -180, axis=1)).crop.x == pytest.approx(
-        before.crop.x - 180, abs=20
+    assert tracker.follow(np.roll(drawn("L"), -180, axis=1)).look.crop.x == pytest.approx(
+        before.look.crop.x - 180, abs=20
     )
 
 
 def test_the_crop_does_not_shrink_or_wander_on_a_still_hand(tracker, drawn):
-    first, *_, last = (tracker.follow(drawn("D")) for _ in range(100))
+    first, *_, last = (tracker.follow(drawn("D")).look for _ in range(100))
     assert last.crop.corners() == pytest.approx(first.next_crop.corners(), abs=0.05 * first.crop.side)
+
+
+def test_a_new_sign_is_not_mixed_with_the_frame_before(tracker, drawn):
+    held = [tracker.follow(drawn("B")) for _ in range(3)]
+    assert held[2].partner is held[1].look
+    changed = tracker.follow(drawn("V"))
+    assert changed.partner.crop == changed.look.crop
+    assert all(each.look.mirrored != each.partner.mirrored for each in (*held, changed))
 
 
 @pytest.fixture

@@ -1,25 +1,55 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from edge_sign import Recognizer
 from edge_sign.bundle import Bundle
+from edge_sign.sign.gradcam import ACTIVATIONS
+
+
+def assert_is_autodiff_gradcam(network, recognizer, picture):
+    """A still's score is the sum of two passes, so its Grad-CAM is over both their feature maps."""
+    import tensorflow as tf
+
+    reading = recognizer.read_still(picture)
+    crop, direction = reading.crop.cut(picture, 128), reading.crop.direction()
+    inputs = {
+        "crop": np.float32([crop, crop[:, ::-1]]),
+        "direction": np.float32([direction, direction * (1, -1)]),
+    }
+    with tf.GradientTape() as tape:
+        outputs = network(tf.nest.map_structure(tf.constant, inputs))
+        score = tf.reduce_sum(outputs["logits"][:, recognizer.labels.index(reading.label)])
+    channel_weights = tape.gradient(score, outputs["features"]).numpy().mean(axis=(1, 2))
+    plain, mirrored = np.einsum("nijc,nc->nij", outputs["features"].numpy(), channel_weights)
+    expected = np.maximum(plain + mirrored[:, ::-1], 0)
+    assert np.corrcoef(reading.heatmap.ravel(), expected.ravel())[0, 1] > 0.99
+    if recognizer.runner.export.precision == "float32":
+        assert reading.heatmap == pytest.approx(expected / expected.max(), abs=0.02)
 
 
 @pytest.mark.parametrize("model", ["asl", "arsl"])
-def test_the_runtime_heat_map_is_autodiff_gradcam(model, drawn):
-    import tensorflow as tf
-
+def test_the_starters_heat_maps(model, drawn):
     from edge_sign_train.network import load_network
 
-    bundle = Bundle.open(model)
-    network, recognizer = load_network(bundle), Recognizer(model, explain=True)
-    for letter in "ABCILVY":
-        reading = recognizer.read_still(drawn(letter))
-        crop = tf.constant(reading.crop.cut(drawn(letter), bundle.manifest.input_size)[None], tf.float32)
-        with tf.GradientTape() as tape:
-            outputs = network({"crop": crop, "direction": tf.constant(reading.crop.direction()[None])})
-            score = outputs["logits"][0, recognizer.labels.index(reading.label)]
-        channel_weights = tape.gradient(score, outputs["features"]).numpy()[0].mean(axis=(0, 1))
-        expected = np.maximum(outputs["features"].numpy()[0] @ channel_weights, 0)
-        assert np.corrcoef(reading.heatmap.ravel(), expected.ravel())[0, 1] > 0.99
-        assert reading.heatmap == pytest.approx(expected / expected.max(), abs=0.02)
+    network = load_network(Bundle.open(model))
+    for precision in ("float32", "int8"):
+        recognizer = Recognizer(model, explain=True, precision=precision)
+        for letter in "ABCILVY":
+            assert_is_autodiff_gradcam(network, recognizer, drawn(letter))
+
+
+def test_every_formats_heat_map(converted, drawn):
+    from edge_sign.selection import runners
+    from edge_sign_train.network import load_network
+
+    network = load_network(converted)
+    for runner in runners(converted):
+        assert_is_autodiff_gradcam(network, Recognizer(runner, explain=True), drawn("V"))
+
+
+@given(st.sampled_from(sorted(ACTIVATIONS)), st.integers(-90, 90))
+def test_each_slope_is_its_activations_derivative(name, tenths):
+    x, (value, slope) = np.array([tenths / 10 + 0.05]), ACTIVATIONS[name]
+    assert slope(x) * 1.0 == pytest.approx((value(x + 1e-4) - value(x - 1e-4)) / 2e-4, abs=1e-5)

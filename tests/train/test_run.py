@@ -1,8 +1,7 @@
 import os
+import shutil
 
-import numpy as np
 import pytest
-from PIL import Image
 
 from edge_sign import Recognizer
 from edge_sign.bundle import CARD, Bundle
@@ -11,13 +10,9 @@ NAMES = {"L": "ل", "V": "two", "Y": "[call] me"}
 
 
 @pytest.fixture
-def dataset(drawn, tmp_path):
-    for signer, tint in (("pale", 1.1), ("mid", 0.9), ("dark", 0.65)):
-        for letter, label in NAMES.items():
-            (folder := tmp_path / "data" / signer / label).mkdir(parents=True)
-            for turn in (-8, 0, 8):
-                picture = Image.fromarray(np.uint8(np.clip(drawn(letter) * tint, 0, 255)))
-                picture.rotate(turn).save(folder / f"{turn}.jpg")
+def dataset(signers, tmp_path):
+    for folder in signers.glob("*/*"):
+        shutil.copytree(folder, tmp_path / "data" / folder.parent.name / NAMES[folder.name])
     return tmp_path / "data"
 
 
@@ -43,6 +38,10 @@ def test_refusals_come_before_training_and_leave_nothing(cli, dataset, tmp_path)
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": os.devnull, "XDG_CACHE_HOME": str(dataset / ".cache")}
     assert cli("train", dataset, "--out", "model", EDGE_SIGN_WEIGHTS="", **offline).refused(
         "EDGE_SIGN_WEIGHTS"
+    )
+    no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(dataset / ".hub")}
+    assert cli("train", dataset, "--out", "model", "--backbone", "efficientnet-b0", **no_hub).refused(
+        "Hugging Face"
     )
     assert cli("train", dataset, "--out", dataset).refused("already exists")
     assert cli("train", dataset, "--out", "model", "--teacher", "asl").refused("other classes")

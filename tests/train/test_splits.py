@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from edge_sign import EdgeSignError
 from edge_sign.dataset import Example
-from edge_sign_train.splits import split, thin
+from edge_sign.sampling import thin
+from edge_sign_train.splits import split
 
 
 def examples(classes_of, each=2):

@@ -1,11 +1,14 @@
 """Batches of views, with what each head should say about them."""
 
+from collections import deque
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from edge_sign.arrays import Floats, Rgb
-from edge_sign.sign.network import SignNetwork, softmax
+from edge_sign.sign.network import Network, softmax
+from edge_sign_train.decoys import Decoy
 from edge_sign_train.hands import Hand
 from edge_sign_train.material import Material
 from edge_sign_train.poses import posed
@@ -15,6 +18,8 @@ from edge_sign_train.views import View, Viewer
 TEMPERATURE = 2.0
 """Of distillation."""
 _EMPTY_SHARE = 0.11
+_DECOY_SHARE = 0.08
+_MOST_DECOYS = 3000  # the newest
 _UNLABELLED_SHARE = 0.22
 
 Arrays = dict[str, Floats]
@@ -24,11 +29,12 @@ class Batches:
     """Draws batches. Unlabelled hands get their sign from the teacher or, without one, from their pose."""
 
     def __init__(
-        self, material: Material, size: int, pose: list[Floats], teacher: SignNetwork | None, rng: Generator
+        self, material: Material, size: int, pose: list[Floats], teacher: Network | None, rng: Generator
     ) -> None:
         self._material, self._size, self._pose, self._teacher, self._rng = material, size, pose, teacher, rng
         self._viewer = Viewer(max(size, teacher.size if teacher else 0), material.scenes, rng)
         self._odds = material.odds()
+        self.decoys: deque[Decoy] = deque(maxlen=_MOST_DECOYS)
 
     def draw(self) -> tuple[Arrays, Arrays, Arrays]:
         """Inputs, targets, and each example's weight in each loss."""
@@ -51,6 +57,8 @@ class Batches:
 
     def _lesson(self, hand: Hand) -> tuple[View, dict[str, Floats | float]]:
         material, rng = self._material, self._rng
+        if self.decoys and rng.random() < _DECOY_SHARE:
+            return self._viewer.of_decoy(*self.decoys[int(rng.integers(len(self.decoys)))]), {"presence": 0.0}
         labelled = not (material.unlabelled and rng.random() < _UNLABELLED_SHARE)
         if not labelled:
             hand = material.unlabelled[int(rng.integers(len(material.unlabelled)))]

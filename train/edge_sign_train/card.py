@@ -5,9 +5,10 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 
 from edge_sign.bundle import Manifest
+from edge_sign.evaluation import Evaluation
+from edge_sign_train.backbones import BACKBONES
 from edge_sign_train.material import Material
 from edge_sign_train.recipe import BATCH_SIZE, Recipe
-from edge_sign_train.validation import Validation
 
 
 def model_card(
@@ -16,7 +17,7 @@ def model_card(
     manifest: Manifest,
     recipe: Recipe,
     material: Material,
-    result: Validation,
+    result: Evaluation,
     credits: str,
 ) -> str:
     """Markdown. It names datasets and models by their last path part, never by where they lay."""
@@ -30,6 +31,7 @@ def model_card(
         material=material,
         result=result,
         credits=credits.strip(),
+        origin=BACKBONES[manifest.backbone].origin,
         batch_size=BATCH_SIZE,
         basename=lambda path: Path(path).name,
     )

@@ -9,39 +9,51 @@ from numpy.random import Generator
 
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import track
-from edge_sign.sign.network import SignNetwork
+from edge_sign.sign.network import Network
+from edge_sign_train.backbones import Backbone
 from edge_sign_train.batches import TEMPERATURE, Batches
+from edge_sign_train.decoys import find_decoys
 from edge_sign_train.material import Material
 from edge_sign_train.network import POSE_LAYERS
 from edge_sign_train.poses import LABEL_SMOOTHING, fit_poses
 
-_HAND_RATE = 3e-4
 _SIGN_RATE = 2e-3
+_STEPS_BETWEEN_SEARCHES = 300  # for decoys
 _MOST_POSE_STEPS = 8000
 _LOSS_WEIGHTS = {"sign": 1.0, "distilled": 1.0, "landmarks": 50.0, "presence": 1.0}
 
 
 def fit(
-    network: keras.Model, material: Material, steps: int, teacher: SignNetwork | None, rng: Generator
+    network: keras.Model,
+    backbone: Backbone,
+    material: Material,
+    steps: int,
+    teacher: Network | None,
+    rng: Generator,
 ) -> None:
     """Train the pose branch on landmarks, then everything else on crops."""
     landmarks = np.array([hand.landmarks for hand in material.hands])
     labels = np.array([material.labels.index(hand.example.label) for hand in material.hands])
-    pose = fit_poses(landmarks, labels, material.odds(), min(steps * 4, _MOST_POSE_STEPS), rng)
+    pose = fit_poses(
+        landmarks, labels, material.odds(), min(steps * 4, _MOST_POSE_STEPS), backbone.landmark_error, rng
+    )
     for name, weights in zip(POSE_LAYERS, (pose[:2], pose[2:]), strict=True):
         network.get_layer(name).set_weights(weights)
 
-    trainer = _trainer(network, steps)
-    batches = Batches(material, network.input["crop"].shape[1], pose, teacher, rng)
+    trainer = _trainer(network, backbone.rate, steps)
+    batches = Batches(material, backbone.size, pose, teacher, rng)
     with ThreadPoolExecutor(1) as worker:
         upcoming = worker.submit(batches.draw)
-        for _ in track(range(steps), "Training", steps):
-            batch, upcoming = upcoming.result(), worker.submit(batches.draw)
+        for step in track(range(steps), "Training", steps):
+            batch = upcoming.result()
+            if material.backgrounds and step % _STEPS_BETWEEN_SEARCHES == 0:
+                batches.decoys += find_decoys(network, material.backgrounds, rng)
+            upcoming = worker.submit(batches.draw)
             if not np.isfinite(trainer.train_on_batch(*batch, return_dict=True)["loss"]):
                 raise EdgeSignError("Training diverged. Run it again with another --seed.")
 
 
-def _trainer(network: keras.Model, steps: int) -> keras.Model:
+def _trainer(network: keras.Model, rate: float, steps: int) -> keras.Model:
     # The appearance branch is scored alone, so that it cannot lean on the pose branch.
     logits = network.get_layer("appearance_logits").output
     outputs = {
@@ -51,7 +63,7 @@ def _trainer(network: keras.Model, steps: int) -> keras.Model:
         "presence": network.output["presence"],
     }
     trainer = keras.Model(network.input, outputs)
-    rates = optimizers.OptimizerMap(_adam(_HAND_RATE, steps), {"appearance.*": _adam(_SIGN_RATE, steps)})
+    rates = optimizers.OptimizerMap(_adam(rate, steps), {"appearance.*": _adam(_SIGN_RATE, steps)})
     trainer.compile(
         optimizers.MultiOptimizer(rates),
         loss={

@@ -60,9 +60,9 @@ def find_hands(examples: Sequence[Example], most_scenes: int = 400) -> tuple[lis
     return hands, scenes
 
 
-def as_scene(picture: Rgb) -> Rgb:
+def as_scene(picture: Rgb, longest: int = 384) -> Rgb:
     """A picture at the size that backgrounds are kept at."""
-    scale = min(1, 384 / max(picture.shape))
+    scale = min(1, longest / max(picture.shape))
     return np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 

@@ -9,7 +9,7 @@ from edge_sign.arrays import Landmarks, Rgb
 from edge_sign.hand import pretrained
 from edge_sign.hand.crop import Crop
 from edge_sign.hand.palms import PalmDetector
-from edge_sign.litert import LiteRt
+from edge_sign.runtimes.litert import LiteRt
 
 _SIZE = 224
 _UNDER_FINGERTIPS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # what MediaPipe places its crop by

@@ -10,9 +10,9 @@ from edge_sign.arrays import Rgb
 from edge_sign.dataset import Example, open_pictures, readable
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note
+from edge_sign.sampling import thin
 from edge_sign_train.hands import Hand, as_scene, find_hands
 from edge_sign_train.recipe import Recipe
-from edge_sign_train.splits import thin
 
 _MOST_UNLABELLED = 5000  # from each source
 _MOST_BACKGROUNDS = 1000  # from each source
@@ -24,6 +24,8 @@ class Material:
     hands: Sequence[Hand]
     unlabelled: Sequence[Hand]
     scenes: Sequence[Rgb]
+    backgrounds: Sequence[Rgb]
+    """The scenes that are known to hold no hand."""
 
     def odds(self) -> np.ndarray:
         """How often to draw each hand: a signer's long burst of one sign counts for little more."""
@@ -34,10 +36,12 @@ class Material:
 
 def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe) -> Material:
     """Find the hands of the training examples, and read the recipe's other hands and backgrounds."""
-    scenes, unlabelled = [], []
+    backgrounds, unlabelled = [], []
     for source in recipe.backgrounds:
         with open_pictures(source) as pictures:
-            scenes += [as_scene(picture) for _, picture in readable(thin(pictures, _MOST_BACKGROUNDS))]
+            backgrounds += [
+                as_scene(picture, 512) for _, picture in readable(thin(pictures, _MOST_BACKGROUNDS))
+            ]
 
     kept = thin(examples, recipe.per_class)
     if len(kept) < len(examples):
@@ -47,11 +51,11 @@ def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe)
         raise EdgeSignError(
             f"No training picture of {empty[0]!r} shows a clear hand. Add some, or remove it."
         )
-    scenes += surroundings
+    scenes = backgrounds + surroundings
 
     for source in recipe.hands:
         with open_pictures(source) as pictures:
             found, surroundings = find_hands(thin(pictures, _MOST_UNLABELLED))
         unlabelled += found
         scenes += surroundings
-    return Material(labels, hands, unlabelled, scenes)
+    return Material(labels, hands, unlabelled, scenes, backgrounds)

@@ -7,9 +7,9 @@ import numpy as np
 from keras import layers
 
 from edge_sign.bundle import WEIGHTS, Bundle
-from edge_sign.sign.gradcam import GradCam
+from edge_sign.sign.gradcam import Dense, GradCam
 from edge_sign_train import poses
-from edge_sign_train.backbones import BACKBONES, build_backbone
+from edge_sign_train.backbones import BACKBONES
 
 POSE_LAYERS = ("pose_hidden", "pose_logits")
 HAND_LAYERS = ("backbone", "presence", "landmarks")
@@ -21,9 +21,12 @@ def build_network(backbone: str, classes: int) -> keras.Model:
     size = BACKBONES[backbone].size
     crop = keras.Input((size, size, 3), name="crop")
     direction = keras.Input((2,), name="direction")
-    features = build_backbone(BACKBONES[backbone])(crop)
+    features = BACKBONES[backbone].build()(crop)
     pooled = layers.GlobalAveragePooling2D()(features)
-    landmarks = layers.Dense(63, name="landmarks")(pooled)
+    centred = keras.initializers.Constant([0.5, 0.5, 0] * 21)  # until a backbone's own weights replace it
+    landmarks = layers.Dense(63, kernel_initializer="zeros", bias_initializer=centred, name="landmarks")(
+        pooled
+    )
 
     appearance = layers.Concatenate()([layers.Dropout(0.15)(pooled), direction])
     appearance = layers.Dense(128, activation="relu", name="appearance_hidden")(appearance)
@@ -50,7 +53,8 @@ def gradcam_of(network: keras.Model) -> GradCam:
         for name in ("landmarks", "appearance_hidden", "pose_hidden", "appearance_logits", "pose_logits")
     )
     to_hidden = np.hstack([appearance[:-2], landmarks @ pose[:-2]])  # the last two rows take the direction
-    return GradCam(to_hidden.T, np.vstack(to_logits).T / 2)
+    unused = np.empty(0, np.float32)  # the network gives its hidden layer, so no bias is needed to compute it
+    return GradCam((Dense(to_hidden.T, unused, "relu"), Dense(np.vstack(to_logits).T / 2, unused)))
 
 
 def save_weights(network: keras.Model, path: Path) -> None:

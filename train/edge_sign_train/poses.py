@@ -14,7 +14,6 @@ UNITS = 256
 LABEL_SMOOTHING = 0.02
 """The same for both branches, so that their logits have one scale and neither outvotes the other."""
 _POSES_PER_STEP = 256
-_NOISE = 0.016  # crop sides; about the sign network's own landmark error
 
 
 def _measurements() -> Floats:
@@ -51,18 +50,27 @@ def _reposed(landmarks: Landmarks, rng: Generator) -> Floats:
 
 
 def fit_poses(
-    hands: Floats, labels: np.ndarray, odds: np.ndarray, steps: int, rng: Generator
+    hands: Floats, labels: np.ndarray, odds: np.ndarray, steps: int, noise: float, rng: Generator
 ) -> list[Floats]:
-    """Return the two layers' weights. `hands` is (n, 21, 3); each is drawn at its `odds`."""
+    """Return the two layers' weights. `hands` is (n, 21, 3); each is drawn at its `odds`.
+
+    `noise`, in crop sides, stands for the error of the landmarks that the branch will be given.
+    """
     drawn = rng.choice(len(hands), steps * _POSES_PER_STEP // 8, p=odds)
     poses = np.array([_reposed(hands[index], rng) for index in drawn])
     measurements, classes = _measurements(), int(labels.max()) + 1
     first, second = layers.Dense(UNITS, activation="relu"), layers.Dense(classes)
     measure = layers.Lambda(lambda pose: keras.ops.matmul(pose, measurements))
-    model = keras.Sequential([layers.GaussianNoise(_NOISE), measure, first, layers.Dropout(0.15), second])
+    model = keras.Sequential([layers.GaussianNoise(noise), measure, first, layers.Dropout(0.15), second])
     rate = keras.optimizers.schedules.CosineDecay(4e-3, steps)
     loss = keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=LABEL_SMOOTHING)
     model.compile(keras.optimizers.AdamW(rate, weight_decay=0.05), loss, steps_per_execution=16)
-    model.fit(poses, keras.utils.to_categorical(labels[drawn], classes), batch_size=_POSES_PER_STEP, epochs=8, verbose=0)
+    model.fit(
+        poses,
+        keras.utils.to_categorical(labels[drawn], classes),
+        batch_size=_POSES_PER_STEP,
+        epochs=8,
+        verbose=0,
+    )
     kernel, bias = first.get_weights()
     return [measurements @ kernel, bias, *second.get_weights()]

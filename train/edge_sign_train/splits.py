@@ -5,12 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-import numpy as np
-
 from edge_sign.dataset import Example
 from edge_sign.errors import EdgeSignError
-
-_HELD_OUT = 0.12
+from edge_sign.sampling import HELD_OUT, last_of_each_class
 
 
 @dataclass(frozen=True)
@@ -49,8 +46,7 @@ def split(
         signers = signers or _choose_signers(examples, known, seen, seed)
         held = {example for example in examples if example.signer in signers}
     else:
-        groups = _groups(examples)
-        held = {example for group in groups for example in group[-max(1, round(len(group) * _HELD_OUT)) :]}
+        held = last_of_each_class(examples)
     training = [example for example in examples if example not in held]
     if untrained := sorted(labels - {example.label for example in training}):
         raise EdgeSignError(
@@ -58,22 +54,6 @@ def split(
             "Add pictures of it, or hold out other signers."
         )
     return Split(training, [example for example in examples if example in held], tuple(sorted(signers)))
-
-
-def thin(examples: Sequence[Example], most: int) -> list[Example]:
-    """At most `most` examples of each signer's class, evenly spaced through it."""
-    return [
-        group[index]
-        for group in _groups(examples)
-        for index in np.linspace(0, len(group) - 1, min(most, len(group))).round().astype(int)
-    ]
-
-
-def _groups(examples: Sequence[Example]) -> list[list[Example]]:
-    groups = defaultdict(list)
-    for example in examples:
-        groups[example.signer, example.label].append(example)
-    return list(groups.values())
 
 
 def _choose_signers(examples: Sequence[Example], known: list[str], seen: Set[str], seed: int) -> list[str]:
@@ -90,4 +70,4 @@ def _choose_signers(examples: Sequence[Example], known: list[str], seen: Set[str
             "Each signer has a class that no one else has, so none can be held out for validation. "
             "Add a signer who repeats others' classes, or arrange the pictures as <class>/picture."
         )
-    return chosen[: max(1, round(len(known) * _HELD_OUT))]
+    return chosen[: max(1, round(len(known) * HELD_OUT))]

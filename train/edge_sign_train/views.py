@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from edge_sign.arrays import Affine, Floats, Landmarks, Rgb
+from edge_sign.camera import lighting
 from edge_sign.hand.crop import Crop, inverse, transform, warp
-from edge_sign_train import lighting
 from edge_sign_train.hands import Hand
 
 
@@ -80,6 +80,14 @@ class Viewer:
                 crop = crop.moved(rng.normal(0, 0.2), rng.uniform(0.7, 0.9), 0.7, rng.normal(0, 0.2))
             pixels = self._staged(hand, crop.to_frame())
         return View(lighting.photographed(pixels, rng), crop.direction())
+
+    def of_decoy(self, scene: Rgb, crop: Crop) -> View:
+        """A patch that looks like a hand, and is none."""
+        rng = self._rng
+        right, down = rng.normal(0, 0.03, 2)
+        crop = crop.moved(right, down, rng.uniform(0.92, 1.08), rng.normal(0, 0.1))
+        pixels = crop.cut(scene, self._size, mirrored=rng.random() < 0.5)
+        return View(lighting.photographed(pixels, rng) if rng.random() < 0.5 else pixels, crop.direction())
 
     def _distortion(self) -> Affine:
         rng = self._rng

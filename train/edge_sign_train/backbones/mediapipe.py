@@ -23,18 +23,47 @@ class Stage:
     pool_skip: bool = False  # the strided block adds its max-pooled input
 
 
-@dataclass(frozen=True)
-class Backbone:
+@dataclass
+class HandBackbone:
     weights: str
     size: int
-    """Side of the crop, in pixels."""
     frozen_stages: int
     """Early stages keep their weights: they see the most pixels, so they cost the most to train."""
     stages: tuple[Stage, ...]
+    rate: float = 3e-4
+    landmark_error: float = 0.016
+    origin: str = "Google's MediaPipe hand landmark weights (Apache-2.0)"
+
+    def build(self) -> keras.Model:
+        crop = keras.Input((self.size, self.size, 3))
+        x = layers.Conv2D(24, 3, 2, "same", activation="relu6", trainable=False)(
+            layers.Rescaling(1 / 255)(crop)
+        )
+        for number, stage in enumerate(self.stages):
+            trainable = number >= self.frozen_stages
+            for block in range(stage.blocks):
+                expansion, stride = (6, 1) if block else (stage.expansion, stage.stride)
+                y = _filter(x, expansion, stage.kernel, stride, trainable)
+                y = layers.Conv2D(stage.channels, 1, trainable=trainable)(y)
+                if block:
+                    y = layers.Add()([y, x])
+                elif stage.pool_skip:
+                    y = layers.Add()([y, layers.MaxPooling2D()(x)])
+                x = y
+        return keras.Model(crop, _filter(x, 6, 3, 1, trainable=True), name="backbone")
+
+    def load(self, network: keras.Model) -> None:
+        """The presence and landmark heads get MediaPipe's weights too."""
+        *convolutions, _handedness, presence, landmarks, _world = _read_layers(self.weights)
+        network.get_layer("backbone").set_weights([array for layer in convolutions for array in layer])
+        network.get_layer("presence").set_weights(presence)
+        network.get_layer("landmarks").set_weights(
+            [array / 224 for array in landmarks]
+        )  # pixels to crop sides
 
 
 BACKBONES = {
-    "hand-lite": Backbone(
+    "hand-lite": HandBackbone(
         "hand_landmark_lite.tflite",
         size=128,
         frozen_stages=2,
@@ -47,7 +76,7 @@ BACKBONES = {
             Stage(5, 2, 112, 4),
         ),
     ),
-    "hand-full": Backbone(
+    "hand-full": HandBackbone(
         "hand_landmark_full.tflite",
         size=160,
         frozen_stages=3,
@@ -63,38 +92,12 @@ BACKBONES = {
 }
 
 
-def build_backbone(backbone: Backbone) -> keras.Model:
-    """From RGB, 0 to 255, to the last feature map. The weights are not loaded yet."""
-    crop = keras.Input((backbone.size, backbone.size, 3))
-    x = layers.Conv2D(24, 3, 2, "same", activation="relu6", trainable=False)(layers.Rescaling(1 / 255)(crop))
-    for number, stage in enumerate(backbone.stages):
-        trainable = number >= backbone.frozen_stages
-        for block in range(stage.blocks):
-            expansion, stride = (6, 1) if block else (stage.expansion, stage.stride)
-            y = _filter(x, expansion, stage.kernel, stride, trainable)
-            y = layers.Conv2D(stage.channels, 1, trainable=trainable)(y)
-            if block:
-                y = layers.Add()([y, x])
-            elif stage.pool_skip:
-                y = layers.Add()([y, layers.MaxPooling2D()(x)])
-            x = y
-    return keras.Model(crop, _filter(x, 6, 3, 1, trainable=True), name="backbone")
-
-
 def _filter(
     x: keras.KerasTensor, expansion: int, kernel: int, stride: int, trainable: bool
 ) -> keras.KerasTensor:
     if expansion > 1:
         x = layers.Conv2D(x.shape[-1] * expansion, 1, activation="relu6", trainable=trainable)(x)
     return layers.DepthwiseConv2D(kernel, stride, "same", activation="relu6", trainable=trainable)(x)
-
-
-def load_mediapipe(network: keras.Model, backbone: Backbone) -> None:
-    """Give a network's backbone, presence head and landmark head MediaPipe's weights."""
-    *convolutions, _handedness, presence, landmarks, _world = _read_layers(backbone.weights)
-    network.get_layer("backbone").set_weights([array for layer in convolutions for array in layer])
-    network.get_layer("presence").set_weights(presence)
-    network.get_layer("landmarks").set_weights([array / 224 for array in landmarks])  # pixels to crop sides
 
 
 def _read_layers(name: str) -> list[list[Floats]]:

@@ -24,21 +24,25 @@ def skin_shaded(picture: Rgb, rng: Generator) -> Rgb:
 
 def photographed(crop: Rgb, rng: Generator, sharp: bool = True) -> Rgb:
     """The crop in other light, through another camera. One that is not `sharp` is blurred no further."""
-    size = len(crop)
+    height, width = crop.shape[:2]
     if rng.random() < 0.5:
         saturation = 0.0 if rng.random() < 0.1 else rng.uniform(0.4, 1.4)
         mix = saturation * np.eye(3) + (1 - saturation) * np.array([[0.3, 0.59, 0.11]] * 3)
         crop = np.asarray(cv2.transform(crop, mix))
     if rng.random() < 0.35:  # a lamp to one side, or a shadow
-        field = cv2.resize(rng.uniform(0.55, 1.35, (3, 3, 1)).repeat(3, 2).astype(np.float32), (size, size))
+        field = cv2.resize(
+            rng.uniform(0.55, 1.35, (3, 3, 1)).repeat(3, 2).astype(np.float32), (width, height)
+        )
         crop = np.asarray(cv2.multiply(crop, field, dtype=cv2.CV_8U))
     if rng.random() < 0.85:
         crop = _exposed(crop, rng)
     if sharp and rng.random() < 0.45:
         crop = _blurred(crop, rng)
     if rng.random() < 0.4:
-        top, left = rng.integers(len(_NOISE) - size, size=2)
-        noise = _NOISE[top : top + size, left : left + size]
+        top, left = rng.integers(len(_NOISE), size=2)
+        noise = _NOISE.take(range(top, top + height), 0, mode="wrap").take(
+            range(left, left + width), 1, mode="wrap"
+        )
         crop = np.asarray(cv2.addWeighted(crop, 1, noise, rng.uniform(1, 8), 0, dtype=cv2.CV_8U))
     if rng.random() < 0.15:
         jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(20, 70))])[1]
@@ -48,8 +52,8 @@ def photographed(crop: Rgb, rng: Generator, sharp: bool = True) -> Rgb:
 
 def _exposed(crop: Rgb, rng: Generator) -> Rgb:
     """From dark to blown out, judged by the middle of the crop so that some detail always survives."""
-    size = len(crop)
-    level = max(float(crop[size // 3 : -size // 3 : 4, size // 3 : -size // 3 : 4].mean()) / 255, 0.05)
+    middle = tuple(slice(side // 3, side - side // 3, 4) for side in crop.shape[:2])
+    level = max(float(crop[middle].mean()) / 255, 0.05)
     chance = rng.random()
     if chance < 0.15:
         gain = rng.uniform(0.75, 1.05) / level
@@ -68,7 +72,7 @@ def _blurred(crop: Rgb, rng: Generator) -> Rgb:
         return np.asarray(cv2.GaussianBlur(crop, (0, 0), rng.uniform(0.004, 0.014) * size))
     if kind == 1:  # far away
         small = int(size * rng.uniform(0.3, 0.8))
-        return np.asarray(cv2.resize(cv2.resize(crop, (small, small)), (size, size)))
+        return np.asarray(cv2.resize(cv2.resize(crop, (small, small)), crop.shape[1::-1]))
     length = int(size * rng.uniform(0.02, 0.06))  # moving
     return np.asarray(cv2.blur(crop, (length, 1) if rng.random() < 0.5 else (1, length)))
 

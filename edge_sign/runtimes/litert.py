@@ -6,18 +6,12 @@ from typing import Any
 from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
+from edge_sign.runtimes import Names
 from edge_sign.stderr import silenced
 
 
 class LiteRt:
-    """A TFLite model as a function of one example: arrays in, arrays out, with no batch axis.
-
-    `inputs` and `outputs` give the order by signature name. Without them it is the file's own order.
-    """
-
-    def __init__(
-        self, path: Path, threads: int = 1, inputs: tuple[str, ...] = (), outputs: tuple[str, ...] = ()
-    ) -> None:
+    def __init__(self, path: Path, threads: int = 1, inputs: Names = (), outputs: Names = ()) -> None:
         # Bytes, because LiteRT cannot open a path with Arabic letters on Windows.
         self._interpreter = interpreter = Interpreter(model_content=path.read_bytes(), num_threads=threads)
         given, taken = interpreter.get_input_details(), interpreter.get_output_details()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from edge_sign.sign.network import softmax
-from edge_sign_train.validation import fit_temperature
+from edge_sign_train.calibration import fit_temperature
 
 
 @pytest.mark.parametrize("overconfidence", [0.5, 1, 3])

@@ -1,0 +1,84 @@
+"""The steps of a conversion. They run in a worker process, and write into a draft bundle."""
+
+import shutil
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from edge_sign.bundle import CARD, FINDER, PALMS, Bundle, Export, hashes, parts
+from edge_sign.dataset import Example, relabelled
+from edge_sign.hand.pretrained import PALM_DETECTOR
+from edge_sign.progress import note
+from edge_sign.recognizer import Recognizer
+from edge_sign.runtimes import SUFFIXES
+from edge_sign_convert.crops import cut_crops
+from edge_sign_convert.formats import open_format, reachable, translate
+from edge_sign_convert.gate import Gate, runner_for
+from edge_sign_convert.holdout import hold_out
+from edge_sign_convert.repair import Repair
+
+_CALIBRATION_CROPS, _GATE_CROPS = 2400, 2000  # the first also serve for fine-tuning
+
+
+@dataclass
+class Progress:
+    """What has been made so far, and what is needed to make the rest."""
+
+    gate: Gate
+    repair: Repair
+    exports: list[Export] = field(default_factory=list)
+    missing: dict[str, str] = field(default_factory=dict)
+
+
+def copy_source(bundle: Bundle, folder: Path) -> Bundle:
+    """A draft with a bundle's float model, and without anything that was converted from it."""
+    first, *others = bundle.manifest.exports
+    derived = {part.name for export in others for part in parts(Path(export.file))}
+    for name in bundle.manifest.sha256:
+        if name not in derived and (Path(name).stem not in (PALMS, FINDER) or name.endswith(".tflite")):
+            shutil.copyfile(bundle.file(name), folder / name)
+    if (bundle.folder / CARD).is_file():
+        shutil.copyfile(bundle.folder / CARD, folder / CARD)
+    return Bundle(folder, replace(bundle.manifest, exports=(first,), sha256=hashes(folder)))
+
+
+def begin(draft: Bundle, examples: Sequence[Example], scratch: Path) -> Progress:
+    """Cut the crops, and score the float model."""
+    source = draft.manifest.exports[0]
+    holdout = hold_out(relabelled(examples, draft.manifest.labels), draft.manifest)
+    _add_finders(draft, source.format)
+    recognizer = Recognizer(runner_for(draft, source))
+    calibration = cut_crops(recognizer, holdout.calibration, _CALIBRATION_CROPS, scratch / "calibration.npy")
+    held = cut_crops(recognizer, holdout.scored, _GATE_CROPS, scratch / "gate.npy")
+    gate = Gate(draft, holdout.scored, holdout.whose, held)
+    return Progress(gate, Repair(gate, calibration, scratch))
+
+
+def add_format(progress: Progress, format: str, precisions: Collection[str]) -> Progress:
+    """Write and judge one format's files."""
+    draft, suffix = progress.gate.draft, SUFFIXES[format]
+    source = draft.manifest.exports[0]
+    if not reachable(format, source.format):
+        progress.missing[format] = f"no route leads there from {source.format}"
+        return progress
+    note(f"Making {format}.")
+    float32 = Export(f"model-float32{suffix}", format, "float32")
+    if format != source.format:
+        translate(draft.folder / source.file, format, draft.folder / float32.file)
+        _add_finders(draft, format)
+    progress.exports.append(progress.gate.judge(float32))
+    if "float16" in precisions:
+        float16 = Export(f"model-float16{suffix}", format, "float16")
+        open_format(format).write_float16(draft.folder / float32.file, draft.folder / float16.file)
+        progress.exports.append(progress.gate.judge(float16))
+    if "int8" in precisions:
+        progress.exports.append(progress.repair.int8(format))
+    return progress
+
+
+def _add_finders(draft: Bundle, format: str) -> None:
+    """Put what finds the hand into this format too, so that a machine needs only one runtime."""
+    if format != "tflite":
+        for stem, source in ((PALMS, PALM_DETECTOR), (FINDER, draft.folder / f"{FINDER}.tflite")):
+            if source.exists():
+                translate(source, format, draft.folder / f"{stem}{SUFFIXES[format]}")

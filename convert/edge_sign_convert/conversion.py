@@ -1,0 +1,129 @@
+"""A model in, and a bundle with every format and precision out, whole or not at all."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from edge_sign.bundle import MANIFEST, WEIGHTS, Bundle, Manifest, hashes
+from edge_sign.dataset import open_dataset
+from edge_sign.errors import EdgeSignError
+from edge_sign.isolation import Worker
+from edge_sign.progress import note
+from edge_sign.runtimes import PRECISIONS, SUFFIXES
+from edge_sign.staging import staged
+from edge_sign_convert import building
+from edge_sign_convert.classifiers.description import Description
+from edge_sign_convert.classifiers.importing import fingerprint, import_classifier, opener_for
+
+
+@dataclass(frozen=True)
+class Conversion:
+    bundle: Bundle
+    missing: dict[str, str]
+    """Each format that the model could not be given, and why."""
+
+
+def convert(
+    model: str | Path,
+    data: str | Path,
+    out: str | Path,
+    description: Description | None = None,
+    formats: Collection[str] = (),
+    precisions: Collection[str] = (),
+) -> Conversion:
+    """`model` is a starter, a bundle, or a classifier that `description` describes.
+
+    `out` is new, empty, or holds the same model, whose files are then replaced. Without `formats`
+    and `precisions`, all are made.
+
+    >>> convert("asl", "signers.zip", "asl-all").bundle.manifest.exports  # doctest: +SKIP
+    """
+    out = Path(out)
+    for asked, known, kind in ((formats, SUFFIXES, "format"), (precisions, PRECISIONS, "precision")):
+        if unknown := sorted(set(asked) - set(known)):
+            raise EdgeSignError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
+    source = None if opener_for(Path(model)) else Bundle.open(model)
+    if source and description and description != Description():
+        raise EdgeSignError(f"{model} is a bundle, which describes itself. Omit the options for classifiers.")
+    earlier = _earlier(out, _identity(source.manifest) if source else fingerprint(Path(model)))
+
+    with (
+        open_dataset(Path(data)) as examples,
+        staged(out, replace_folder=bool(earlier)) as folder,
+        TemporaryDirectory(prefix="edge-sign-") as scratch,
+        Worker(Path(scratch)) as worker,
+    ):
+        with _step(f"Reading {model}", out):
+            folder.mkdir()
+            if source:  # an earlier conversion may have had its thresholds or texts edited
+                draft = building.copy_source(source, folder)
+                draft = Bundle(folder, _with_settings(draft.manifest, earlier))
+            else:
+                draft = worker(import_classifier, Path(model), description or Description(), examples, folder)
+            progress = worker(building.begin, draft, examples, Path(scratch))
+        for format in dict.fromkeys((draft.manifest.exports[0].format, *SUFFIXES)):
+            wanted = not formats or format in formats
+            if wanted or not progress.exports:  # the float model is always kept
+                with _step(f"Making {format}", out, " Leave it out with --format."):
+                    chosen = (precisions or PRECISIONS) if wanted else ()
+                    progress = worker(building.add_format, progress, format, chosen)
+        with _step("Writing the bundle", out):
+            manifest = replace(draft.manifest, exports=tuple(progress.exports), sha256=hashes(folder))
+            manifest.write(folder)
+            if earlier:
+                _keep_own_files(earlier, folder)
+    return Conversion(Bundle(out, manifest), progress.missing)
+
+
+def _identity(manifest: Manifest) -> str | None:
+    return manifest.original_sha256 or manifest.sha256.get(WEIGHTS)
+
+
+def _earlier(out: Path, identity: str | None) -> Bundle | None:
+    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+        return None
+    if (out / MANIFEST).is_file() and _identity((earlier := Bundle.open(out)).manifest) == identity:
+        return earlier
+    raise EdgeSignError(
+        f"{out} exists, and is not a bundle of this model. Choose another --out, or remove it."
+    )
+
+
+def _with_settings(manifest: Manifest, earlier: Bundle | None) -> Manifest:
+    if not earlier:
+        return manifest
+    return replace(manifest, texts=earlier.manifest.texts, accept_threshold=earlier.manifest.accept_threshold)
+
+
+def _keep_own_files(earlier: Bundle, folder: Path) -> None:
+    """The card, and whatever else the user keeps in the folder."""
+    ours = {MANIFEST, *earlier.manifest.sha256, *hashes(folder)}
+    shutil.copytree(
+        earlier.folder,
+        folder,
+        symlinks=True,
+        dirs_exist_ok=True,
+        ignore=lambda parent, _: ours if Path(parent) == earlier.folder else (),
+    )
+
+
+@contextmanager
+def _step(title: str, out: Path, remedy: str = "") -> Iterator[None]:
+    outcome = f"{out} is unchanged." if out.exists() else "Nothing was written."
+    try:
+        yield
+    except KeyboardInterrupt:
+        note(f"{title} was stopped. {outcome}")
+        raise
+    except EdgeSignError as error:
+        raise EdgeSignError(f"{title} failed. {error}{f' {outcome}' * out.exists()}") from None
+    except OSError as error:
+        raise EdgeSignError(
+            f"{title} failed: {error}. {outcome} Check the path, and the disk's room."
+        ) from None
+    except Exception as error:  # the converters' errors share no other base
+        cause = " ".join(str(error).split())[:300].rstrip(".")
+        raise EdgeSignError(f"{title} failed: {cause or type(error).__name__}. {outcome}{remedy}") from error

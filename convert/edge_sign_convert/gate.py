@@ -1,0 +1,103 @@
+"""The accuracy gate: holds each file, in its own runtime, to the float model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from edge_sign.arrays import Floats
+from edge_sign.bundle import MOST_LOSS, Bundle, Export, hashes
+from edge_sign.dataset import Example
+from edge_sign.evaluation import Evaluation, score
+from edge_sign.recognizer import Recognizer
+from edge_sign.runner import Runner
+from edge_sign.sign.network import open_network, softmax
+from edge_sign_convert.crops import Crops
+
+LEAST_AGREEMENT = 0.975
+MOST_LANDMARK_ERROR = 0.01  # crop sides, on average
+LEAST_PRESENCE_AGREEMENT = 0.99
+FLOAT32_TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a network says of some crops. Each array has a row for each crop."""
+
+    logits: Floats
+    landmarks: Floats
+    present: np.ndarray
+
+    @classmethod
+    def of(cls, runner: Runner, crops: Crops, most: int | None = None) -> "Answers":
+        network, threshold = open_network(runner), runner.bundle.manifest.presence_threshold
+        outputs = (network(*crop) for crop in islice(crops, most))
+        rows = [(each.logits, each.landmarks, each.presence >= threshold) for each in outputs]
+        return cls(*map(np.array, zip(*rows, strict=True)))
+
+    def divergence(self, reference: "Answers") -> float:
+        """The mean Kullback-Leibler divergence of the softened sign from the reference's."""
+        ours, theirs = (softmax(each.logits, 2) + 1e-9 for each in (self, reference))
+        return float((theirs * np.log(theirs / ours)).sum(axis=1).mean())
+
+
+def runner_for(draft: Bundle, export: Export) -> Runner:
+    """For a file that has just been written into a bundle's folder."""
+    return Runner.of(Bundle(draft.folder, replace(draft.manifest, sha256=hashes(draft.folder))), export)
+
+
+class Gate:
+    """`examples` and `crops` are held out from calibration. `draft` lists the float model first."""
+
+    def __init__(self, draft: Bundle, examples: Sequence[Example], whose: str, crops: Crops) -> None:
+        self.draft, self._whose, self._crops = draft, whose, crops
+        runner = runner_for(draft, draft.manifest.exports[0])
+        self._answers = Answers.of(runner, crops)
+        self.reference: Evaluation = score([Recognizer(runner)], examples)[0]
+
+    def judge(self, export: Export) -> Export:
+        """The export with its scores, and with the verdict."""
+        runner = runner_for(self.draft, export)
+        scores, faults = self._compare(Answers.of(runner, self._crops), export)
+        (evaluation,) = score([Recognizer(runner)], self.reference.examples, quiet=True)
+        loss, (low, high) = evaluation.loss_against(self.reference)
+        if loss > MOST_LOSS:
+            faults.insert(0, f"loses {loss * 100:.1f} points of accuracy, over {MOST_LOSS * 100}")
+        scores |= {"loss": loss, "loss_low": low, "loss_high": high}
+        gate = {name: round(float(each), 4) for name, each in scores.items()}
+        facts = {"pictures": evaluation.count, "whose": self._whose, "crops": len(self._crops)}
+        return replace(
+            export,
+            accuracy=round(evaluation.accuracy, 4),
+            passed=not faults,
+            remark=f"It {'; it '.join(faults)}." if faults else "",
+            gate=gate | facts | {"conclusive": not low <= MOST_LOSS < high},
+        )
+
+    def _compare(self, answers: Answers, export: Export) -> tuple[dict[str, float], list[str]]:
+        reference, faults = self._answers, []
+        hands = reference.present if reference.present.any() else slice(None)
+        same = answers.logits.argmax(axis=1) == reference.logits.argmax(axis=1)
+        scores = {"agreement": same[hands].mean()}
+        if scores["agreement"] < LEAST_AGREEMENT:
+            faults.append(
+                f"agrees with float on {scores['agreement']:.1%} of crops, under {LEAST_AGREEMENT:.1%}"
+            )
+        if reference.landmarks.size:
+            scores["landmark_error"] = error = abs(answers.landmarks - reference.landmarks)[hands].mean()
+            scores["presence_agreement"] = presence = (answers.present == reference.present).mean()
+            if not error <= MOST_LANDMARK_ERROR:
+                faults.append(f"moves landmarks by {error:.1%} of the crop, over {MOST_LANDMARK_ERROR:.0%}")
+            if presence < LEAST_PRESENCE_AGREEMENT:
+                faults.append(
+                    f"agrees on presence in {presence:.1%} of crops, under {LEAST_PRESENCE_AGREEMENT:.0%}"
+                )
+        if export.precision == "float32" and not matches(answers.logits, reference.logits):
+            faults.append(f"differs from the float model by over {FLOAT32_TOLERANCE}")
+        return scores, faults
+
+
+def matches(ours: Floats, theirs: Floats) -> bool:
+    """Whether two float32 networks agree, at the scale of their outputs."""
+    return bool(abs(ours - theirs).max() <= FLOAT32_TOLERANCE * max(1, abs(theirs).max()))

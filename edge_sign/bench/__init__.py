@@ -1,0 +1,1 @@
+"""What each format and precision costs on this machine, and the report that says so."""

@@ -1,0 +1,79 @@
+"""Scores models on labelled pictures, from the raw picture: a hand that is not found is an error."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from edge_sign.dataset import Example, open_dataset, readable, relabelled
+from edge_sign.errors import EdgeSignError
+from edge_sign.intervals import Interval, paired_difference, proportion
+from edge_sign.progress import track
+from edge_sign.recognizer import Recognizer
+from edge_sign.sign.reading import Reading
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One reading for each example that could be read."""
+
+    examples: list[Example]
+    readings: list[Reading]
+    unreadable: int = 0
+
+    @property
+    def right(self) -> list[bool]:
+        return [each.label == read.label for each, read in zip(self.examples, self.readings, strict=True)]
+
+    @property
+    def count(self) -> int:
+        return len(self.examples)
+
+    @property
+    def accuracy(self) -> float:
+        return fmean(self.right)
+
+    @property
+    def interval(self) -> Interval:
+        return proportion(sum(self.right), self.count)
+
+    def by(self, field: str) -> dict[str, float]:
+        """Accuracy for each `label` or each `signer`."""
+        groups = defaultdict(list)
+        for example, right in zip(self.examples, self.right, strict=True):
+            groups[getattr(example, field)].append(right)
+        return {name: fmean(group) for name, group in groups.items() if name}
+
+    def confusions(self) -> list[tuple[str, str | None, int]]:
+        """Each true label with what it was read as, commonest first."""
+        pairs = zip(self.examples, self.readings, strict=True)
+        errors = Counter((each.label, read.label) for each, read in pairs if each.label != read.label)
+        return [(truth, read, count) for (truth, read), count in errors.most_common()]
+
+    def loss_against(self, reference: "Evaluation") -> tuple[float, Interval]:
+        """The accuracy lost against another model on the same pictures, with its paired interval."""
+        changes = Counter(before - after for before, after in zip(reference.right, self.right, strict=True))
+        return (changes[1] - changes[-1]) / self.count, paired_difference(changes[1], changes[-1], self.count)
+
+
+def evaluate(recognizer: Recognizer, data: str | Path) -> Evaluation:
+    """Score a model on a folder or zip.
+
+    >>> evaluate(Recognizer("asl"), "strangers.zip").accuracy  # doctest: +SKIP
+    """
+    with open_dataset(Path(data)) as examples:
+        return score([recognizer], relabelled(examples, recognizer.labels))[0]
+
+
+def score(
+    recognizers: Sequence[Recognizer], examples: Sequence[Example], quiet: bool = False
+) -> list[Evaluation]:
+    """Score several models, decoding each picture once."""
+    read, rows = [], []
+    for example, picture in readable(examples if quiet else track(examples, "Scoring", len(examples))):
+        read.append(example)
+        rows.append([recognizer.read_still(picture) for recognizer in recognizers])
+    if not read:
+        raise EdgeSignError("None of the pictures to score could be read. Copy the dataset again.")
+    return [Evaluation(read, list(column), len(examples) - len(read)) for column in zip(*rows, strict=True)]
