@@ -16,11 +16,12 @@ from edge_sign.sign.reading import Reading
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One reading for each example that could be read."""
+    """A reading for each take of each example that could be read."""
 
     examples: list[Example]
     readings: list[Reading]
     unreadable: int = 0
+    takes: int = 1
 
     @property
     def right(self) -> list[bool]:
@@ -28,7 +29,8 @@ class Evaluation:
 
     @property
     def count(self) -> int:
-        return len(self.examples)
+        """Of pictures. Intervals go by this, since the takes of one picture are not independent."""
+        return len(self.examples) // self.takes
 
     @property
     def accuracy(self) -> float:
@@ -36,7 +38,7 @@ class Evaluation:
 
     @property
     def interval(self) -> Interval:
-        return proportion(sum(self.right), self.count)
+        return proportion(sum(self.right) / self.takes, self.count)
 
     def by(self, field: str) -> dict[str, float]:
         """Accuracy for each `label` or each `signer`."""
@@ -54,7 +56,8 @@ class Evaluation:
     def loss_against(self, reference: "Evaluation") -> tuple[float, Interval]:
         """The accuracy lost against another model on the same pictures, with its paired interval."""
         changes = Counter(before - after for before, after in zip(reference.right, self.right, strict=True))
-        return (changes[1] - changes[-1]) / self.count, paired_difference(changes[1], changes[-1], self.count)
+        lost, gained = changes[1] / self.takes, changes[-1] / self.takes
+        return (lost - gained) / self.count, paired_difference(lost, gained, self.count)
 
 
 def evaluate(recognizer: Recognizer, data: str | Path) -> Evaluation:
@@ -67,13 +70,20 @@ def evaluate(recognizer: Recognizer, data: str | Path) -> Evaluation:
 
 
 def score(
-    recognizers: Sequence[Recognizer], examples: Sequence[Example], quiet: bool = False
+    recognizers: Sequence[Recognizer], examples: Sequence[Example], takes: int = 1, quiet: bool = False
 ) -> list[Evaluation]:
-    """Score several models, decoding each picture once."""
+    """Score several models, decoding each picture once.
+
+    Each further take trims another hundredth off the picture's top and left. The sign is the same, but
+    near ties fall anew, so that chance counts for less in a comparison on few pictures.
+    """
     read, rows = [], []
     for example, picture in readable(examples if quiet else track(examples, "Scoring", len(examples))):
-        read.append(example)
-        rows.append([recognizer.read_still(picture) for recognizer in recognizers])
+        for take in range(takes):
+            trimmed = picture[take * picture.shape[0] // 100 :, take * picture.shape[1] // 100 :]
+            read.append(example)
+            rows.append([recognizer.read_still(trimmed) for recognizer in recognizers])
     if not read:
         raise EdgeSignError("None of the pictures to score could be read. Copy the dataset again.")
-    return [Evaluation(read, list(column), len(examples) - len(read)) for column in zip(*rows, strict=True)]
+    unreadable = len(examples) - len(read) // takes
+    return [Evaluation(read, list(column), unreadable, takes) for column in zip(*rows, strict=True)]

@@ -6,14 +6,14 @@ Interval = tuple[float, float]
 _Z = 1.96
 
 
-def proportion(successes: int, count: int) -> Interval:
+def proportion(successes: float, count: int) -> Interval:
     """Wilson's score interval."""
     centre = (successes + _Z**2 / 2) / (count + _Z**2)
     reach = _Z / (count + _Z**2) * math.sqrt(successes * (count - successes) / count + _Z**2 / 4)
     return max(0, centre - reach), min(1, centre + reach)
 
 
-def paired_difference(lost: int, gained: int, count: int) -> Interval:
+def paired_difference(lost: float, gained: float, count: int) -> Interval:
     """Agresti and Min's interval for (lost - gained) / count. It has width even when nothing changed."""
     total = count + 2
     centre = (lost - gained) / total

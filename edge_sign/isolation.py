@@ -34,8 +34,8 @@ class Worker:
     def __enter__(self) -> "Worker":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(kill_workers=True)
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._pool.shutdown(kill_workers=failure is not None)
 
     def __call__(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
         try:

@@ -14,7 +14,7 @@ from edge_sign.runner import Runner
 from edge_sign.selection import choose
 from edge_sign.sign.framing import frame_of, pixels_of
 from edge_sign.sign.gradcam import GradCam
-from edge_sign.sign.network import UPRIGHT, Outputs, open_finder, open_network, softmax
+from edge_sign.sign.network import UPRIGHT, open_finder, open_network, softmax
 from edge_sign.sign.reading import Reading
 
 LONGEST_FRAME_SIDE = 32_766  # OpenCV's limit
@@ -91,7 +91,7 @@ class Recognizer:
         manifest, landmarks = self._manifest, sighting.look.landmarks if sighting else None
         if self._classifier:
             crop = frame_of(manifest, frame, landmarks)
-            passes: tuple[Outputs, ...] = (self._classifier(pixels_of(manifest, frame, crop), UPRIGHT),)
+            passes = [self._classifier(pixels_of(manifest, frame, crop), UPRIGHT)]
         else:
             assert sighting
             crop, passes = sighting.look.crop, sighting.outputs

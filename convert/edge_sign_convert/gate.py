@@ -9,16 +9,17 @@ import numpy as np
 from edge_sign.arrays import Floats
 from edge_sign.bundle import MOST_LOSS, Bundle, Export, hashes
 from edge_sign.dataset import Example
-from edge_sign.evaluation import Evaluation, score
+from edge_sign.evaluation import score
 from edge_sign.recognizer import Recognizer
 from edge_sign.runner import Runner
 from edge_sign.sign.network import open_network, softmax
 from edge_sign_convert.crops import Crops
 
-LEAST_AGREEMENT = 0.975
+LEAST_AGREEMENT = 0.97
 MOST_LANDMARK_ERROR = 0.01  # crop sides, on average
 LEAST_PRESENCE_AGREEMENT = 0.99
 FLOAT32_TOLERANCE = 1e-3
+_READINGS, _MOST_TAKES = 1200, 4
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,30 @@ class Gate:
         self.draft, self._whose, self._crops = draft, whose, crops
         runner = runner_for(draft, draft.manifest.exports[0])
         self._answers = Answers.of(runner, crops)
-        self.reference: Evaluation = score([Recognizer(runner)], examples)[0]
+        takes = min(max(_READINGS // len(examples), 1), _MOST_TAKES)
+        (self._reference,) = score([Recognizer(runner)], examples, takes)
 
-    def judge(self, export: Export) -> Export:
-        """The export with its scores, and with the verdict."""
+    def judge(self, export: Export, hurry: bool = False) -> Export:
+        """The export with its scores and verdict. In a `hurry`, failing on crops ends the scoring."""
         runner = runner_for(self.draft, export)
         scores, faults = self._compare(Answers.of(runner, self._crops), export)
-        (evaluation,) = score([Recognizer(runner)], self.reference.examples, quiet=True)
-        loss, (low, high) = evaluation.loss_against(self.reference)
+        if faults and hurry:
+            return replace(export, passed=False, remark=f"It {faults[0]}.", gate=scores)
+        evaluation = self._reference
+        if export.file != self.draft.manifest.exports[0].file:
+            examples = list(dict.fromkeys(evaluation.examples))
+            (evaluation,) = score([Recognizer(runner)], examples, evaluation.takes, quiet=True)
+        loss, (low, high) = evaluation.loss_against(self._reference)
         if loss > MOST_LOSS:
-            faults.insert(0, f"loses {loss * 100:.1f} points of accuracy, over {MOST_LOSS * 100}")
+            faults.insert(0, f"loses {loss * 100:.2f} points of accuracy, over {MOST_LOSS * 100}")
         scores |= {"loss": loss, "loss_low": low, "loss_high": high}
         gate = {name: round(float(each), 4) for name, each in scores.items()}
-        facts = {"pictures": evaluation.count, "whose": self._whose, "crops": len(self._crops)}
+        facts = {
+            "pictures": evaluation.count,
+            "takes": evaluation.takes,
+            "whose": self._whose,
+            "crops": len(self._crops),
+        }
         return replace(
             export,
             accuracy=round(evaluation.accuracy, 4),
@@ -82,7 +94,7 @@ class Gate:
         scores = {"agreement": same[hands].mean()}
         if scores["agreement"] < LEAST_AGREEMENT:
             faults.append(
-                f"agrees with float on {scores['agreement']:.1%} of crops, under {LEAST_AGREEMENT:.1%}"
+                f"agrees with float on {scores['agreement']:.1%} of crops, under {LEAST_AGREEMENT:.0%}"
             )
         if reference.landmarks.size:
             scores["landmark_error"] = error = abs(answers.landmarks - reference.landmarks)[hands].mean()

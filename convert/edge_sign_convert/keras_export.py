@@ -32,7 +32,8 @@ def export_graph(graph: Graph, signature: list[tf.TensorSpec], path: Path) -> No
     archive = keras.export.ExportArchive()
     archive.add_endpoint("serving_default", graph, signature)
     with TemporaryDirectory() as folder, silenced():
-        archive.write_out(folder, verbose=False)
+        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)  # a frozen SiLU has none
+        archive.write_out(folder, options, verbose=False)
         converter = tf.lite.TFLiteConverter.from_saved_model(folder)
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
         path.write_bytes(converter.convert())

@@ -1,7 +1,7 @@
 """Makes a format's int8 file, with ever stronger remedies until one passes the accuracy gate."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -17,9 +17,9 @@ from edge_sign_convert.formats import Quantizer, open_format, translate
 from edge_sign_convert.gate import Answers, Gate, runner_for
 
 # Where groups of layers end, as shares of the network. Early layers are the likeliest to be sensitive.
-_GROUP_ENDS = (0, 0.05, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9, 1)
-_MOST_FLOAT_GROUPS = 5
-_PROBE_CROPS = 100
+_GROUP_ENDS = (0, 0.05, 0.12, 0.2, 0.3, 0.45, 0.6, 0.75, 0.92, 1)
+_MOST_FLOAT_SHARE = 0.3  # of the weights; beyond it, float16 is smaller
+_PROBE_CROPS = 200
 
 
 class Repair:
@@ -35,7 +35,8 @@ class Repair:
         trial, best = Export(f"trial{SUFFIXES[format]}", format, "int8"), None
         path, kept = self._folder / trial.file, self._scratch / trial.file
         for method, quantizer, floats in self._attempts(trial):
-            export = self._gate.judge(replace(trial, method=method, mixed=quantizer.write(path, floats)))
+            export = replace(trial, method=method, mixed=quantizer.write(path, floats))
+            export = self._gate.judge(export, hurry=True)
             note(f"{format} int8, {method}: {export.remark or 'passed.'}")
             if not best or export.passed or export.gate["agreement"] > best.gate["agreement"]:
                 best = export
@@ -47,7 +48,7 @@ class Repair:
             part.unlink(missing_ok=True)
         best = replace(best, file=f"model-int8{'-mixed' * best.mixed}{path.suffix}")
         _move(kept, self._folder / best.file)
-        return best
+        return best if best.passed else self._gate.judge(best)
 
     def _attempts(self, trial: Export) -> Iterator[tuple[str, Quantizer, list[int]]]:
         format, source = trial.format, self._folder / self._float.file
@@ -61,13 +62,14 @@ class Repair:
             quantizer = self._quantizer(equalised, format)
             yield method, quantizer, []
         self._ranking = self._ranking or self._rank(trial, quantizer)
+        layers = quantizer.layers
         floats: list[int] = []
-        for group in self._ranking[:_MOST_FLOAT_GROUPS]:
-            floats = [*floats, *_groups(quantizer.layers)[group]]
-            if len(floats) < quantizer.layers:
-                yield f"{method}, {len(floats)} of {quantizer.layers} layers in float", quantizer, floats
-        if editable and len(floats) < quantizer.layers and (tuned := self._tuned(equalised, floats)):
-            method = f"fine-tuned, {len(floats)} of {quantizer.layers} layers in float"
+        for group in (_groups(layers)[number] for number in self._ranking):
+            if group and _share(layers, [*floats, *group]) <= _MOST_FLOAT_SHARE:
+                floats = [*floats, *group]
+                yield f"{method}, {len(floats)} of {len(layers)} layers in float", quantizer, floats
+        if editable and (tuned := self._tuned(equalised, floats)):
+            method = f"fine-tuned, {len(floats)} of {len(layers)} layers in float"
             yield method, self._quantizer(tuned, format), floats
 
     def _quantizer(self, float32: Path, format: str) -> Quantizer:
@@ -76,16 +78,15 @@ class Repair:
         return open_format(format).quantizer(path, self._crops)
 
     def _rank(self, trial: Export, quantizer: Quantizer) -> list[int]:
-        """Groups of layers, by the harm that each does to the sign when it alone is rounded."""
-        draft, harm = self._gate.draft, {}
+        """Groups of layers, by the harm that each does when it alone is rounded, against its size in float."""
+        draft, layers, worth = self._gate.draft, quantizer.layers, {}
         reference = Answers.of(runner_for(draft, self._float), self._crops, _PROBE_CROPS)
-        for number, group in enumerate(_groups(quantizer.layers)):
+        for number, group in enumerate(_groups(layers)):
             if group:
-                quantizer.write(self._folder / trial.file, set(range(quantizer.layers)) - set(group))
-                harm[number] = Answers.of(runner_for(draft, trial), self._crops, _PROBE_CROPS).divergence(
-                    reference
-                )
-        return sorted(harm, key=harm.__getitem__, reverse=True)
+                quantizer.write(self._folder / trial.file, set(range(len(layers))) - set(group))
+                harm = Answers.of(runner_for(draft, trial), self._crops, _PROBE_CROPS).divergence(reference)
+                worth[number] = harm / (_share(layers, group) + 0.05)
+        return sorted(worth, key=worth.__getitem__, reverse=True)
 
     def _tuned(self, equalised: Path, floats: list[int]) -> Path | None:
         from edge_sign_convert.tuning import fine_tune  # it loads TensorFlow
@@ -94,8 +95,12 @@ class Repair:
         return tuned if tuned.exists() or fine_tune(equalised, self._crops, floats, tuned) else None
 
 
-def _groups(layers: int) -> list[range]:
-    return [range(*ends) for ends in pairwise(np.ceil(np.multiply(_GROUP_ENDS, layers)).astype(int))]
+def _share(layers: list[int], chosen: Iterable[int]) -> float:
+    return sum(layers[each] for each in chosen) / sum(layers)
+
+
+def _groups(layers: list[int]) -> list[range]:
+    return [range(*ends) for ends in pairwise(np.ceil(np.multiply(_GROUP_ENDS, len(layers))).astype(int))]
 
 
 def _move(source: Path, destination: Path) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -75,8 +76,10 @@ def _stages(runner: Runner, frame: Rgb, reading: Reading, whole: float) -> dict[
         stages["hand finder"] = _milliseconds(open_finder(runner).rehearse)
     if HEAD in manifest.sha256:
         gradcam = GradCam.load(runner.bundle.file(HEAD))
-        passes = [network(pixels, UPRIGHT)] * (2 if manifest.reads == "tracked" else 1)
-        stages["heat map"] = _milliseconds(lambda: gradcam.heatmap(passes, 0))
+        outputs = network(pixels, UPRIGHT)
+        stages["heat map"] = _milliseconds(
+            lambda: gradcam.heatmap([replace(outputs)], 0)
+        )  # a copy keeps no map
     stages["tracking"] = max(0, whole - sum(stages.values()))
     occasional = {
         "palm detector": _milliseconds(lambda: list(palms.find(frame, Crop.whole(frame)))),

@@ -80,10 +80,13 @@ def _print(result: "Conversion") -> None:
         ],
     )
     gate, classes = exports[0].gate, len(bundle.manifest.labels)
-    print(f"Accuracy is on {gate['pictures']} pictures: {gate['whose']}.")
+    takes = f", each framed {gate['takes']} ways" * (gate["takes"] > 1)
+    print(f"Accuracy is on {gate['pictures']} pictures{takes}: {gate['whose']}.")
     print(f"Agreement with float is on {gate['crops']} augmented crops of them.")
     if not all(export.gate["conclusive"] for export in exports):
-        print("That is too few pictures to tell a loss of 0.5 points from none where an interval spans 0.5.")
+        print(
+            "Where an interval spans 0.5, these pictures are too few to tell if the loss is under 0.5 points."
+        )
     if (exports[0].accuracy or 0) < min(2 / classes, 0.6):
         print("The float model itself is near chance. Check the labels' order, the scaling and the dataset.")
     for export in exports:

@@ -1,7 +1,7 @@
 """Finds a hand, follows it by the sign network's own landmarks, and notices when it is gone.
 
-Every sign is read from two passes, one of them mirrored, so that left and right hands read alike. In a
-video that costs nothing: frames are mirrored in turn, and each is paired with the one before.
+Every sign is read from at least two passes, one of them mirrored, so that left and right hands read
+alike. In a video that costs nothing: frames are mirrored in turn, and a held pose pools its last few.
 """
 
 import math
@@ -19,6 +19,7 @@ _SMALLEST_CROP = 20  # pixels; no sign can be read from fewer
 _MOST_PASSES = 4
 _WORTH_A_SECOND_LOOK = 0.1  # presence, in a crop that is only a guess
 _SURE = 0.9  # presence needed of a new hand
+_POOLED_PASSES = 6  # more steadies the reading a little further, but lags at a low frame rate
 _SAME_POSE = 0.03  # crop sides between two passes' landmarks, on average
 
 
@@ -49,14 +50,23 @@ class Look:
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """A hand as it is now, and a pass over the same pose mirrored the other way."""
+    """Passes over one pose. The newest comes last."""
 
-    look: Look
-    partner: Look
+    looks: tuple[Look, ...]
 
     @property
-    def outputs(self) -> tuple[Outputs, Outputs]:
-        return self.look.outputs, self.partner.outputs
+    def look(self) -> Look:
+        return self.looks[-1]
+
+    @property
+    def outputs(self) -> list[Outputs]:
+        return [look.outputs for look in self.looks]
+
+    def extended(self, look: Look) -> "Sighting | None":
+        """With the next frame's pass, if the pose is the same. A pose that creeps leaves its past behind."""
+        if look.same_pose(self.looks[0]):
+            return Sighting((*self.looks[1 - _POOLED_PASSES :], look))
+        return Sighting((self.look, look)) if look.same_pose(self.look) else None
 
 
 class Tracker:
@@ -64,7 +74,7 @@ class Tracker:
 
     def __init__(self, network: Network, palms: PalmDetector, presence_threshold: float) -> None:
         self._network, self._palms, self._threshold = network, palms, presence_threshold
-        self._last: Look | None = None
+        self._last: Sighting | None = None
         self._shape: tuple[int, ...] = ()
 
     def reset(self) -> None:
@@ -74,16 +84,11 @@ class Tracker:
         """The hand in the next frame of a video."""
         sighting, last = None, self._last
         if last and frame.shape == self._shape:
-            first = self._look(frame, last.next_crop, not last.mirrored)
+            first = self._look(frame, last.look.next_crop, not last.look.mirrored)
             if look := self._settle(frame, first):
-                sighting = (
-                    Sighting(look, last)
-                    if look is first and look.same_pose(last)
-                    else self._paired(frame, look)
-                )
-        sighting = sighting or self.find(frame)
-        self._last, self._shape = sighting.look if sighting else None, frame.shape
-        return sighting
+                sighting = (last.extended(look) if look is first else None) or self._paired(frame, look)
+        self._last, self._shape = sighting or self.find(frame), frame.shape
+        return self._last
 
     def find(self, frame: Rgb) -> Sighting | None:
         """The hand in a picture, with no help from earlier frames."""
@@ -113,7 +118,7 @@ class Tracker:
         return look if in_view and look.outputs.presence >= self._threshold else None
 
     def _paired(self, frame: Rgb, look: Look) -> Sighting:
-        return Sighting(look, self._look(frame, look.crop, not look.mirrored))
+        return Sighting((self._look(frame, look.crop, not look.mirrored), look))
 
     def _look(self, frame: Rgb, crop: Crop, mirrored: bool = False) -> Look:
         outputs = self._network(

@@ -76,7 +76,10 @@ class GradCam:
 
     def heatmap(self, passes: Sequence[Outputs], index: int) -> Heatmap:
         """Where in the crop the evidence lies for class `index`, as the passes score it together."""
-        heat = np.maximum(sum(self._evidence(outputs, index) for outputs in passes), 0)
+        for outputs in passes:
+            if index not in outputs.evidence:
+                outputs.evidence[index] = self._evidence(outputs, index)
+        heat = np.maximum(sum(outputs.evidence[index] for outputs in passes), 0)
         return np.asarray(heat / (heat.max() or 1), np.float32)
 
     def _evidence(self, outputs: Outputs, index: int) -> Floats:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,6 +31,8 @@ class Outputs:
     """(rows, columns, channels): the last feature map."""
     hidden: Floats
     """(units,): the sign head's hidden layer, after its ReLU."""
+    evidence: dict[int, Floats] = field(default_factory=dict, init=False)
+    """Grad-CAM's maps by class, kept here because a pass serves several frames."""
 
     def mirrored(self) -> "Outputs":
         """With left and right exchanged."""

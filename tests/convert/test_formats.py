@@ -24,7 +24,8 @@ import numpy as np
 from tflite_runtime.interpreter import Interpreter
 for path in sys.argv[1:]:
     run = Interpreter(path).get_signature_runner()
-    print(*run(crop=np.full((1, 64, 64, 3), 99, np.uint8), direction=np.float32([[1, 0]]))["features"].mean(axis=(0, 1, 2)))
+    outputs = run(crop=np.full((1, 64, 64, 3), 99, np.uint8), direction=np.float32([[1, 0]]))
+    print(*outputs["features"].mean(axis=(0, 1, 2)))
 """
 
 

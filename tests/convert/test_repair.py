@@ -8,14 +8,15 @@ import pytest
 import tensorflow as tf
 
 from edge_sign import EdgeSignError, Recognizer
-from edge_sign.bundle import Bundle, Export, hashes
+from edge_sign.bundle import Bundle, hashes
 from edge_sign.dataset import open_dataset
 from edge_sign.runtimes import SUFFIXES
-from edge_sign_convert import building, gate, repair
+from edge_sign.runtimes.litert import LiteRt
+from edge_sign_convert import building, gate
 from edge_sign_convert.classifiers.description import Description
 from edge_sign_convert.classifiers.importing import import_classifier
 from edge_sign_convert.formats import open_format
-from edge_sign_convert.gate import Answers, runner_for
+from edge_sign_convert.keras_export import export_graph
 from edge_sign_convert.tuning import fine_tune
 
 
@@ -61,10 +62,13 @@ def test_a_collapse_is_noticed_and_repaired(progress, format, capfd):
 
 def test_a_file_that_nothing_repairs_is_marked_and_never_the_default(progress, monkeypatch, capfd):
     monkeypatch.setattr(gate, "LEAST_AGREEMENT", 1.01)
-    monkeypatch.setattr(repair, "_MOST_FLOAT_GROUPS", 1)
     export, draft = progress.repair.int8("tflite"), progress.gate.draft
     steps = [line.partition(":")[0] for line in capfd.readouterr().err.splitlines() if " int8, " in line]
-    assert [step.split(", ")[1] for step in steps] == ["calibrated", "equalised", "equalised", "fine-tuned"]
+    assert list(dict.fromkeys(step.split(", ")[1] for step in steps)) == [
+        "calibrated",
+        "equalised",
+        "fine-tuned",
+    ]
     assert not export.passed
     assert "agrees with float" in export.remark
 
@@ -85,15 +89,24 @@ def test_a_file_with_a_float_layer_says_so(progress, make_crops, tmp_path, forma
         open_format(format).quantizer(source, make_crops(24, 8, ("crop",))),
         tmp_path / source.name,
     )
-    assert (quantizer.layers, quantizer.write(path), quantizer.write(path, [2])) == (5, False, True)
+    assert (len(quantizer.layers), quantizer.write(path), quantizer.write(path, [2])) == (5, False, True)
 
 
-def test_fine_tuning_brings_int8_closer_to_float(progress, make_crops, tmp_path):
-    draft, crops = progress.gate.draft, make_crops(24, 200, ("crop",))
-    source, trial = draft.manifest.exports[0], Export("tried.tflite", "tflite", "int8")
-    assert fine_tune(draft.folder / source.file, crops, [], tmp_path / "tuned.tflite")
-    harm, reference = [], Answers.of(runner_for(draft, source), crops)
-    for path in (draft.folder / source.file, tmp_path / "tuned.tflite"):
-        open_format("tflite").quantizer(path, crops).write(draft.folder / trial.file)
-        harm.append(Answers.of(runner_for(draft, trial), crops).divergence(reference))
-    assert harm[1] < 0.7 * harm[0]
+def test_fine_tuning_makes_up_for_coarsely_rounded_weights(make_crops, tmp_path):
+    keras.utils.set_random_seed(0)
+    coarse = keras.layers.Conv2D(8, 3, 2)
+    model = keras.Sequential([keras.Input((24, 24, 4)), coarse, keras.layers.GlobalAveragePooling2D()])
+    coarse.kernel.assign(coarse.kernel * np.float32([1, 1, 1, 40])[:, None])  # on a channel that is always 0
+
+    def read(crop):
+        return {
+            "logits": model(tf.nn.conv2d(tf.cast(crop, tf.float32), tf.eye(3, 4, (1, 1)) / 255, 1, "VALID"))
+        }
+
+    crops, paths = make_crops(24, 200, ("crop",)), [tmp_path / f"{name}.tflite" for name in range(4)]
+    export_graph(read, [tf.TensorSpec((1, 24, 24, 3), tf.uint8, name="crop")], paths[0])
+    assert fine_tune(paths[0], crops, [], paths[1])
+    for float32, int8 in zip(paths[:2], paths[2:], strict=True):
+        open_format("tflite").quantizer(float32, crops).write(int8)
+    wanted, _, plain, tuned = (np.array([LiteRt(path)(crop) for crop in crops.pixels[:20]]) for path in paths)
+    assert abs(tuned - wanted).mean() < 0.6 * abs(plain - wanted).mean()

@@ -41,11 +41,11 @@ def test_the_crop_does_not_shrink_or_wander_on_a_still_hand(tracker, drawn):
 
 
 def test_a_new_sign_is_not_mixed_with_the_frame_before(tracker, drawn):
-    held = [tracker.follow(drawn("B")) for _ in range(3)]
-    assert held[2].partner is held[1].look
-    changed = tracker.follow(drawn("V"))
-    assert changed.partner.crop == changed.look.crop
-    assert all(each.look.mirrored != each.partner.mirrored for each in (*held, changed))
+    *_, held = (tracker.follow(drawn("B")) for _ in range(20))
+    assert [look.mirrored for look in held.looks] in ([True, False] * 3, [False, True] * 3)
+    before, now = tracker.follow(drawn("V")).looks
+    assert before.crop == now.crop
+    assert before.mirrored != now.mirrored
 
 
 @pytest.fixture

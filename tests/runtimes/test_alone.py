@@ -21,7 +21,8 @@ def refuse(event, _):
 from edge_sign import Recognizer, read_picture
 sys.addaudithook(refuse)
 for precision in ("float32", "float16", "int8"):
-    reading = Recognizer(folder, explain=True, runtime=runtime, precision=precision).read(read_picture(picture))
+    recognizer = Recognizer(folder, explain=True, runtime=runtime, precision=precision)
+    reading = recognizer.read(read_picture(picture))
     print(reading.label, reading.heatmap.max())
 """
 

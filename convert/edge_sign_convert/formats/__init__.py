@@ -14,8 +14,8 @@ T = TypeVar("T")
 
 
 class Quantizer(Protocol):
-    layers: int
-    """How many have weights. They are numbered in running order."""
+    layers: list[int]
+    """How many weights each has, in running order. Layers go by their place in this list."""
 
     def write(self, path: Path, floats: Collection[int] = ()) -> bool:
         """Write an int8 file, and say whether it is mixed. `floats` are layers to leave in float."""

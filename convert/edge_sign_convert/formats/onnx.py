@@ -1,5 +1,6 @@
 """ONNX, translated from TFLite by tf2onnx and quantized by onnxruntime."""
 
+import math
 import shutil
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -76,8 +77,9 @@ class _Reader(quantization.CalibrationDataReader):
 class OnnxQuantizer:
     def __init__(self, float32: Path, crops: Crops) -> None:
         self._path, self._feeds = float32, crops.feeds(CALIBRATION_CROPS)
-        self._nodes = nodes = onnx.load(float32).graph.node
-        self.layers = sum(node.op_type in _WEIGHTED for node in nodes)
+        graph = onnx.load(float32).graph
+        self._nodes, sizes = graph.node, {each.name: math.prod(each.dims) for each in graph.initializer}
+        self.layers = [sizes.get(node.input[1], 0) for node in graph.node if node.op_type in _WEIGHTED]
 
     def write(self, path: Path, floats: Collection[int] = ()) -> bool:
         overrides = {

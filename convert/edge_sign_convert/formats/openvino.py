@@ -1,5 +1,6 @@
 """OpenVINO IR, read from ONNX and quantized by NNCF."""
 
+import math
 from collections.abc import Collection
 from pathlib import Path
 from xml.etree import ElementTree
@@ -29,7 +30,8 @@ def write_float16(float32: Path, path: Path) -> None:
 class OpenVinoQuantizer:
     def __init__(self, float32: Path, crops: Crops) -> None:
         self._path, self._feeds = float32, crops.feeds(CALIBRATION_CROPS)
-        self.layers = len(_weighted(openvino.Core().read_model(float32)))
+        model = openvino.Core().read_model(float32)
+        self.layers = [math.prod(node.input_value(1).shape) for node in _weighted(model)]
 
     def write(self, path: Path, floats: Collection[int] = ()) -> bool:
         model = openvino.Core().read_model(self._path)
@@ -39,7 +41,7 @@ class OpenVinoQuantizer:
             nncf.Dataset(self._feeds),
             subset_size=len(self._feeds),
             preset=nncf.QuantizationPreset.MIXED,  # asymmetric activations
-            ignored_scope=nncf.IgnoredScope(names=within(floats, nodes), validate=False),
+            ignored_scope=nncf.Scope(names=within(floats, nodes), validate=False),
             # By default it averages each crop's extremes, which clips a small tensor such as the direction.
             advanced_parameters=nncf.AdvancedQuantizationParameters(
                 activations_range_estimator_params=RangeEstimatorParametersSet.MINMAX,

@@ -1,6 +1,7 @@
 """TFLite, quantized by LiteRT's own quantizer."""
 
 import shutil
+import threading
 from collections.abc import Collection
 from copy import deepcopy
 from pathlib import Path
@@ -9,11 +10,14 @@ import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_quantizer import qtyping
 from ai_edge_quantizer.quantizer import AlgorithmName, Quantizer
+from tqdm import tqdm
 
 from edge_sign_convert.crops import Crops
 from edge_sign_convert.flatbuffer import WEIGHTED, Flatbuffer
 from edge_sign_convert.formats import CALIBRATION_CROPS, within
 from edge_sign_convert.ranges import FLOORS, Range, fitted_ranges
+
+tqdm.set_lock(threading.RLock())  # its default, a semaphore, is reported as leaked when a worker is killed
 
 MADE_FROM = None
 _OPERATORS = qtyping.TFLOperationName
@@ -41,7 +45,8 @@ class TfliteQuantizer:
             (flatbuffer.name(each.outputs[0]), flatbuffer.kind(each) in WEIGHTED)
             for each in flatbuffer.graph.operators
         ]
-        self.layers = sum(weighted for _, weighted in self._operators)
+        kernels = (each.inputs[1] for each in flatbuffer.graph.operators if flatbuffer.kind(each) in WEIGHTED)
+        self.layers = [int(np.prod(flatbuffer.graph.tensors[kernel].shape)) for kernel in kernels]
         self._ranges = {
             flatbuffer.name(tensor): {"min": np.array([low], np.float32), "max": np.array([high], np.float32)}
             for tensor, (low, high) in ranges_of(flatbuffer, crops).items()
