@@ -86,11 +86,11 @@ def spell(recognizer, video):
         return "".join(written.letter for written in transcribe(frames, recognizer))
 
 
-def add_to_card(card, alphabet, scores):
+def add_to_card(card, alphabet, precision, scores):
     section = (
         f"{CARD_HEADING}\n\n"
-        f"{scores['accuracy']:.1%} of the {scores['count']} pictures of `{alphabet}-unseen` were read right, "
-        f"and {scores['tracked']:.1%} while tracking.\n"
+        f"{scores['accuracy']:.1%} of the {scores['count']} pictures of `{alphabet}-unseen` were read right "
+        f"in {precision}, and {scores['tracked']:.1%} while tracking.\n"
         "They show other people, and played no part in training or calibration.\n"
         f"The commonest errors: {', '.join(f'{name} ({n})' for name, n in scores['errors'].items())}.\n\n"
     )
@@ -103,22 +103,23 @@ def main():
     parser.add_argument("data", type=Path, help="the folder with asl-unseen.zip, no-sign.zip and videos/")
     parser.add_argument("--only", choices=["asl", "arsl"])
     parser.add_argument("--model", help="with --only: a bundle to score in the starter's place")
+    parser.add_argument("--precision", default="int8")
     parser.add_argument("--card", action="store_true", help="write the result into the model card")
     arguments = parser.parse_args()
     if arguments.model and not arguments.only:
         parser.error("--model needs --only")
     for alphabet in [arguments.only] if arguments.only else ["asl", "arsl"]:
         model = arguments.model or alphabet
-        with Recognizer(model) as recognizer:
+        with Recognizer(model, precision=arguments.precision) as recognizer:
             scores = score_signs(recognizer, arguments.data / f"{alphabet}-unseen.zip")
             scores |= score_no_sign(recognizer, arguments.data / "no-sign.zip")
             if alphabet == "asl":
                 videos = sorted((arguments.data / "videos").iterdir())
                 scores["videos"] = {video.name: spell(recognizer, video) for video in videos}
         rounded = {name: round(each, 4) if isinstance(each, float) else each for name, each in scores.items()}
-        print(json.dumps({"model": model, **rounded}, indent=2))
+        print(json.dumps({"model": model, "precision": arguments.precision, **rounded}, indent=2))
         if arguments.card:
-            add_to_card(Bundle.open(model).folder / CARD, alphabet, scores)
+            add_to_card(Bundle.open(model).folder / CARD, alphabet, arguments.precision, scores)
 
 
 if __name__ == "__main__":

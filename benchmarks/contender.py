@@ -11,10 +11,10 @@ import time
 import numpy as np
 
 
-def edge_sign():
+def edge_sign(precision=None):
     from edge_sign import Recognizer
 
-    recognizer = Recognizer("asl", explain=True, threads=1)
+    recognizer = Recognizer("asl", explain=True, threads=1, precision=precision)
     return lambda frame: recognizer.read(frame).heatmap is not None
 
 
@@ -27,6 +27,7 @@ def mediapipe(complexity):
 
 CONTENDERS = {
     "edge-sign": edge_sign,
+    "edge-sign --precision float32": lambda: edge_sign("float32"),
     "MediaPipe default": lambda: mediapipe(1),
     "MediaPipe lite": lambda: mediapipe(0),
 }

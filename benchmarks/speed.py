@@ -29,7 +29,12 @@ def race(frames_file, peer_python, passes):
     with ExitStack() as stack:
         workers = {}
         for name in CONTENDERS:
-            command = [sys.executable if name == "edge-sign" else peer_python, script, name, frames_file]
+            command = [
+                sys.executable if name.startswith("edge-sign") else peer_python,
+                script,
+                name,
+                frames_file,
+            ]
             worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
             workers[name] = stack.enter_context(worker)
         for _ in range(passes + 1):

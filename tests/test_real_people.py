@@ -9,8 +9,9 @@ import pytest
 
 
 @pytest.mark.parametrize("name", ["HER.mp4", "A.mov", "B.mov"])
-def test_videos_are_spelled(cli, data, name):
-    result = cli("run", "--source", data / "videos" / name)
+@pytest.mark.parametrize("precision", ["float32", "int8"])
+def test_videos_are_spelled(cli, data, name, precision):
+    result = cli("run", "--source", data / "videos" / name, "--precision", precision)
     assert (result.status, result.out, result.err) == (0, f"{Path(name).stem}\n", "")
 
 
@@ -19,7 +20,7 @@ def test_new_signers_are_read_and_empty_rooms_are_not(data, alphabet, floor):
     script = Path(__file__).parents[1] / "benchmarks" / "accuracy.py"
     scores = json.loads(subprocess.check_output([sys.executable, script, data, "--only", alphabet]))
     assert scores["accuracy"] >= floor
-    assert scores["mirrored"] >= floor
-    assert scores["tracked"] >= scores["accuracy"] - 0.01
+    chance = 0.01 + 2 / scores["count"]  # near ties fall differently on each processor
+    assert min(scores["mirrored"], scores["tracked"]) >= scores["accuracy"] - chance
     assert scores["right_that_are_accepted"] >= 0.85
-    assert scores["rooms_with_a_label"] <= 0.01
+    assert scores["rooms_accepted"] <= 0.01

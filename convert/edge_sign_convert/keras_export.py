@@ -1,6 +1,7 @@
 """From TensorFlow to the float32 TFLite file that every other file is made from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,21 +15,34 @@ Graph = Callable[..., dict[str, tf.Tensor]]
 
 
 def export_tflite(network: keras.Model, path: Path) -> None:
-    """Write one of edge-sign's networks. The file takes one uint8 RGB crop and its direction."""
+    """Write one of edge-sign's networks."""
+    export_graph(*reading_graph(network), path)
+
+
+def reading_graph(network: keras.Model) -> tuple[Graph, list[tf.TensorSpec]]:
+    """The network as a function of one uint8 RGB crop and its direction, and that signature."""
     size = network.input["crop"].shape[1]
 
     def read(crop: tf.Tensor, direction: tf.Tensor) -> dict[str, tf.Tensor]:
         return network({"crop": tf.cast(crop, tf.float32), "direction": direction}, training=False)
 
-    signature = [
+    return read, [
         tf.TensorSpec((1, size, size, 3), tf.uint8, name="crop"),
         tf.TensorSpec((1, 2), tf.float32, name="direction"),
     ]
-    export_graph(read, signature, path)
 
 
 def export_graph(graph: Graph, signature: list[tf.TensorSpec], path: Path) -> None:
-    """Only builtin operators are allowed, so that the small runtime loads the file."""
+    with converter_for(graph, signature) as converter:
+        path.write_bytes(converter.convert())
+    flatbuffer = Flatbuffer(path)
+    flatbuffer.shorten_names()
+    flatbuffer.write(path)
+
+
+@contextmanager
+def converter_for(graph: Graph, signature: list[tf.TensorSpec]) -> Iterator[tf.lite.TFLiteConverter]:
+    """It allows only builtin operators, so that the small runtime loads its file."""
     archive = keras.export.ExportArchive()
     archive.add_endpoint("serving_default", graph, signature)
     with TemporaryDirectory() as folder, silenced():
@@ -36,7 +50,4 @@ def export_graph(graph: Graph, signature: list[tf.TensorSpec], path: Path) -> No
         archive.write_out(folder, options, verbose=False)
         converter = tf.lite.TFLiteConverter.from_saved_model(folder)
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
-        path.write_bytes(converter.convert())
-    flatbuffer = Flatbuffer(path)
-    flatbuffer.shorten_names()
-    flatbuffer.write(path)
+        yield converter

@@ -66,7 +66,7 @@ def write_float16(float32: Path, path: Path) -> None:
     onnx.save(model.model, path)
 
 
-class _Reader(quantization.CalibrationDataReader):
+class FeedReader(quantization.CalibrationDataReader):
     def __init__(self, feeds: list[dict[str, Any]]) -> None:
         self._feeds = iter(feeds)
 
@@ -89,7 +89,7 @@ class OnnxQuantizer:
         quantization.quantize_static(
             self._path,
             path,
-            _Reader(self._feeds[:1]),  # with every range given, one crop will do
+            FeedReader(self._feeds[:1]),  # with every range given, one crop will do
             per_channel=True,
             activation_type=quantization.QuantType.QUInt8,
             nodes_to_exclude=within(floats, ((node.name, node.op_type in _WEIGHTED) for node in self._nodes)),
