@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from functools import cache
@@ -17,6 +18,7 @@ from edge_sign.bundle import STARTERS, Bundle
 from edge_sign.drawn.clip import DrawnClip
 from edge_sign.screen.recording import record
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job's children would ignore Ctrl-C
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -24,8 +24,10 @@ def assert_is_autodiff_gradcam(network, recognizer, picture):
     channel_weights = tape.gradient(score, outputs["features"]).numpy().mean(axis=(1, 2))
     plain, mirrored = np.einsum("nijc,nc->nij", outputs["features"].numpy(), channel_weights)
     expected = np.maximum(plain + mirrored[:, ::-1], 0)
-    assert np.corrcoef(reading.heatmap.ravel(), expected.ravel())[0, 1] > 0.99
-    if recognizer.runner.export.precision == "float32":
+    precision = recognizer.runner.export.precision
+    least = 0.9 if precision == "int8" else 0.99  # rounding switches some of the head's units on or off
+    assert np.corrcoef(reading.heatmap.ravel(), expected.ravel())[0, 1] > least
+    if precision == "float32":
         assert reading.heatmap == pytest.approx(expected / expected.max(), abs=0.02)
 
 
