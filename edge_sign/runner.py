@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from edge_sign.bundle import Bundle, Export
-from edge_sign.errors import EdgeSignError
+from edge_sign.errors import EdgeSignError, gist
 from edge_sign.runtimes import SUFFIXES, Model, Names, Runtime, own_runtime
 
 
@@ -32,6 +32,6 @@ class Runner:
             raise
         except Exception as error:  # the runtimes' errors share no other base
             raise EdgeSignError(
-                f"{self.runtime.name} cannot load {path} ({' '.join(str(error).split())[:200]}). "
+                f"{self.runtime.name} cannot load {path} ({gist(error)}). "
                 "Upgrade it, or convert the model again."
             ) from None

@@ -1,12 +1,14 @@
 """The steps of a conversion. They run in a worker process, and write into a draft bundle."""
 
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from edge_sign.bundle import CARD, FINDER, PALMS, Bundle, Export, hashes, parts
 from edge_sign.dataset import Example, relabelled
+from edge_sign.errors import gist
 from edge_sign.hand.pretrained import PALM_DETECTOR
 from edge_sign.progress import note
 from edge_sign.recognizer import Recognizer
@@ -64,16 +66,39 @@ def add_format(progress: Progress, format: str, precisions: Collection[str]) -> 
     note(f"Making {format}.")
     float32 = Export(f"model-float32{suffix}", format, "float32")
     if format != source.format:
-        translate(draft.folder / source.file, format, draft.folder / float32.file)
+        with _unless_unsupported(progress, format):
+            translate(draft.folder / source.file, format, draft.folder / float32.file)
+        if format in progress.missing:
+            return progress
         _add_finders(draft, format)
     progress.exports.append(progress.gate.judge(float32))
     if "float16" in precisions:
-        float16 = Export(f"model-float16{suffix}", format, "float16")
-        open_format(format).write_float16(draft.folder / float32.file, draft.folder / float16.file)
-        progress.exports.append(progress.gate.judge(float16))
+        with _unless_unsupported(progress, f"{format} float16"):
+            float16 = Export(f"model-float16{suffix}", format, "float16")
+            open_format(format).write_float16(draft.folder / float32.file, draft.folder / float16.file)
+            progress.exports.append(progress.gate.judge(float16))
     if "int8" in precisions:
-        progress.exports.append(progress.repair.int8(format))
+        with _unless_unsupported(progress, f"{format} int8"):
+            progress.exports.append(progress.repair.int8(format))
     return progress
+
+
+@contextmanager
+def _unless_unsupported(progress: Progress, name: str) -> Iterator[None]:
+    """A user's classifier may have an operator that a converter lacks. It then goes without those files."""
+    draft = progress.gate.draft
+    before = set(draft.folder.iterdir())
+    try:
+        yield
+    except Exception as error:  # the converters' errors share no other base
+        full = isinstance(error, OSError) or shutil.disk_usage(draft.folder).free < draft.size(
+            draft.manifest.exports[0]
+        )
+        if full or draft.manifest.reads == "tracked":
+            raise
+        progress.missing[name] = f"its converter refused the model ({gist(error)})"
+        for path in set(draft.folder.iterdir()) - before:
+            path.unlink()
 
 
 def _add_finders(draft: Bundle, format: str) -> None:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from edge_sign.bundle import MANIFEST, WEIGHTS, Bundle, Manifest, hashes
 from edge_sign.dataset import open_dataset
-from edge_sign.errors import EdgeSignError
+from edge_sign.errors import EdgeSignError, gist
 from edge_sign.isolation import Worker
 from edge_sign.progress import note
 from edge_sign.runtimes import PRECISIONS, SUFFIXES
@@ -23,7 +23,7 @@ from edge_sign_convert.classifiers.importing import fingerprint, import_classifi
 class Conversion:
     bundle: Bundle
     missing: dict[str, str]
-    """Each format that the model could not be given, and why."""
+    """Each format, or format and precision, that the model could not be given, and why."""
 
 
 def convert(
@@ -125,5 +125,4 @@ def _step(title: str, out: Path, remedy: str = "") -> Iterator[None]:
             f"{title} failed: {error}. {outcome} Check the path, and the disk's room."
         ) from None
     except Exception as error:  # the converters' errors share no other base
-        cause = " ".join(str(error).split())[:300].rstrip(".")
-        raise EdgeSignError(f"{title} failed: {cause or type(error).__name__}. {outcome}{remedy}") from error
+        raise EdgeSignError(f"{title} failed: {gist(error)}. {outcome}{remedy}") from error

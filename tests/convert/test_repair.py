@@ -92,6 +92,18 @@ def test_a_file_with_a_float_layer_says_so(progress, make_crops, tmp_path, forma
     assert (len(quantizer.layers), quantizer.write(path), quantizer.write(path, [2])) == (5, False, True)
 
 
+def test_a_classifier_goes_without_a_format_whose_converter_refuses_it(progress, monkeypatch):
+    def refuse(_source, _format, path):
+        path.with_suffix(".partial").touch()
+        raise ValueError("No Op registered\nfor TFL_CUMSUM")
+
+    monkeypatch.setattr(building, "translate", refuse)
+    made = building.add_format(replace(progress, exports=[], missing={}), "onnx", ["int8"])
+    assert not made.exports
+    assert "No Op registered for TFL_CUMSUM" in made.missing["onnx"]
+    assert not list(progress.gate.draft.folder.glob("*.partial"))
+
+
 def test_fine_tuning_makes_up_for_coarsely_rounded_weights(make_crops, tmp_path):
     keras.utils.set_random_seed(0)
     coarse = keras.layers.Conv2D(8, 3, 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_sign.arrays import Floats
-from edge_sign.errors import EdgeSignError
+from edge_sign.errors import EdgeSignError, gist
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Original:
 
 
 def unreadable(path: Path, kind: str, error: Exception) -> EdgeSignError:
-    cause = " ".join(str(error).split())[:200]
-    return EdgeSignError(f"{path} could not be loaded as {kind} ({cause}). Save or export it again.")
+    return EdgeSignError(f"{path} could not be loaded as {kind} ({gist(error)}). Save or export it again.")
 
 
 def not_a_classifier(path: Path) -> EdgeSignError:
