@@ -58,7 +58,8 @@ def row(bundle, calibration, scored, scratch):
     losses = [result.loss_against(base)[0] * 100 for result in results]
     floats = {export.format: bundle.size(export) for export in exports if export.precision == "float32"}
     cells = [
-        f"{losses[index]:.1f} / {losses[index + len(ours)]:.1f}; {bundle.size(export) / floats[export.format]:.0%}"
+        f"{losses[index]:.1f} / {losses[index + len(ours)]:.1f}; "
+        f"{bundle.size(export) / floats[export.format]:.0%}"
         + ", mixed" * export.mixed
         + ", failed the gate" * (not export.passed)
         for index, export in enumerate(ours)

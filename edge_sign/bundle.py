@@ -22,6 +22,7 @@ WEIGHTS = "weights.npz"
 PALMS, FINDER = "palms", "finder"
 """Stems of the files that find a hand."""
 READS = ("tracked", "hand", "picture")
+RESIZES = ("bilinear", "antialias", "nearest", "area")
 _REMEDY = "Copy the bundle again, or reinstall edge-sign if it is a starter."
 
 
@@ -65,6 +66,7 @@ class Manifest:
     accept_threshold: float = 0.6
     presence_threshold: float = 0.5
     reads: str = "tracked"
+    resize: str = "bilinear"
     input_width: int | None = None
     finder_size: int | None = None
     original_sha256: str | None = None
@@ -82,6 +84,8 @@ class Manifest:
             raise ValueError("it lists no file to run")
         if self.reads not in READS:
             raise ValueError(f"it must read one of {', '.join(READS)}")
+        if self.resize not in RESIZES:
+            raise ValueError(f"it must resize by one of {', '.join(RESIZES)}")
         if not all(isinstance(side, int) and 0 < side <= LARGEST_INPUT for side in self.input_shape):
             raise ValueError(f"its input must be 1 to {LARGEST_INPUT} pixels a side")
 
@@ -107,9 +111,13 @@ class Bundle:
         """Open a starter by name, or a folder by path. Write `./asl` for a folder with a starter's name."""
         starters = sorted(path.parent.name for path in STARTERS.glob(f"*/{MANIFEST}"))
         folder = STARTERS / model if model in starters else Path(model)
+        if folder.is_file() or (folder / "saved_model.pb").is_file():
+            raise EdgeSignError(
+                f"{model} is not a bundle's folder. `edge-sign convert` makes one of a classifier."
+            )
         if not (folder / MANIFEST).is_file():
             raise EdgeSignError(
-                f"{model} is not a model: there is no {folder / MANIFEST}. "
+                f"{model} is not a model: there is no {folder / MANIFEST if folder.exists() else 'such path'}. "
                 f"Use {', '.join(starters)} or a folder that `edge-sign train` wrote."
             )
         try:

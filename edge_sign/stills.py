@@ -10,10 +10,10 @@ from edge_sign.sign.reading import Reading
 
 
 def read_stills(
-    paths: Iterable[str | Path], recognizer: Recognizer
+    paths: str | Path | Iterable[str | Path], recognizer: Recognizer
 ) -> Iterator[tuple[Path, Reading | EdgeSignError]]:
     """Yield each picture with its reading, or with the reason that it could not be read."""
-    for given in map(Path, paths):
+    for given in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         pictures = find_pictures(given) if given.is_dir() else [given]
         if not pictures:
             yield given, EdgeSignError(f"{given} holds no pictures. Give pictures, or a folder of them.")

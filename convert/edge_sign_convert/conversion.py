@@ -41,14 +41,14 @@ def convert(
 
     >>> convert("asl", "signers.zip", "asl-all").bundle.manifest.exports  # doctest: +SKIP
     """
-    out = Path(out)
+    out, description = Path(out), description or Description()
     for asked, known, kind in ((formats, SUFFIXES, "format"), (precisions, PRECISIONS, "precision")):
         if unknown := sorted(set(asked) - set(known)):
             raise EdgeSignError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
     source = None if opener_for(Path(model)) else Bundle.open(model)
-    if source and description and description != Description():
+    if source and description != Description():
         raise EdgeSignError(f"{model} is a bundle, which describes itself. Omit the options for classifiers.")
-    earlier = _earlier(out, _identity(source.manifest) if source else fingerprint(Path(model)))
+    earlier = _earlier(out, _identity(source.manifest) if source else fingerprint(Path(model), description))
 
     with (
         open_dataset(Path(data)) as examples,
@@ -56,13 +56,13 @@ def convert(
         TemporaryDirectory(prefix="edge-sign-") as scratch,
         Worker(Path(scratch)) as worker,
     ):
-        with _step(f"Reading {model}", out):
+        with _step(f"Preparing {model}", out):
             folder.mkdir()
             if source:  # an earlier conversion may have had its thresholds or texts edited
                 draft = building.copy_source(source, folder)
                 draft = Bundle(folder, _with_settings(draft.manifest, earlier))
             else:
-                draft = worker(import_classifier, Path(model), description or Description(), examples, folder)
+                draft = worker(import_classifier, Path(model), description, examples, folder)
             progress = worker(building.begin, draft, examples, Path(scratch))
         for format in dict.fromkeys((draft.manifest.exports[0].format, *SUFFIXES)):
             wanted = not formats or format in formats
@@ -88,7 +88,7 @@ def _earlier(out: Path, identity: str | None) -> Bundle | None:
     if (out / MANIFEST).is_file() and _identity((earlier := Bundle.open(out)).manifest) == identity:
         return earlier
     raise EdgeSignError(
-        f"{out} exists, and is not a bundle of this model. Choose another --out, or remove it."
+        f"{out} exists, and is not a bundle of this model with these settings. Choose another --out."
     )
 
 

@@ -78,7 +78,7 @@ class Repair:
         return open_format(format).quantizer(path, self._crops)
 
     def _rank(self, trial: Export, quantizer: Quantizer) -> list[int]:
-        """Groups of layers, by the harm that each does when it alone is rounded, against its size in float."""
+        """Groups of layers, by the harm that each does when it alone is rounded, against its size."""
         draft, layers, worth = self._gate.draft, quantizer.layers, {}
         reference = Answers.of(runner_for(draft, self._float), self._crops, _PROBE_CROPS)
         for number, group in enumerate(_groups(layers)):

@@ -21,6 +21,7 @@ Run = dict[str, Any]
 
 def write_report(runs: Sequence[Run], folder: Path) -> None:
     """`runs` has one machine's measurements in each item. An earlier report in the folder is replaced."""
+    runs = [run for index, run in enumerate(runs) if run not in runs[:index]]  # merged reports may overlap
     with staged(folder / HTML) as page, staged(folder / JSON) as figures:
         fields = {"format_version": FORMAT_VERSION, "runs": runs}
         figures.write_text(json.dumps(fields, ensure_ascii=False, indent=1) + "\n", "utf-8")

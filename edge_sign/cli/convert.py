@@ -45,6 +45,10 @@ def convert(
         str, Option(metavar="picture|hand", help="What the classifier was trained on.")
     ] = "picture",
     backbone: Annotated[str | None, Option(help="The network that timm weights are for.")] = None,
+    resize: Annotated[
+        str | None,
+        Option(metavar="bilinear|antialias|nearest|area", help="How the classifier's pictures were resized."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write a bundle with every format and precision, and check each file's accuracy."""
@@ -52,7 +56,7 @@ def convert(
     from edge_sign_convert import conversion
     from edge_sign_convert.classifiers.description import Description
 
-    description = Description(labels, input_size, normalisation, bgr, reads, backbone)
+    description = Description(labels, input_size, normalisation, bgr, reads, backbone, resize)
     result = conversion.convert(model, data, out, description, format or (), precision or ())
     if not json:
         _print(result)

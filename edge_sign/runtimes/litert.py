@@ -1,13 +1,17 @@
 """Runs a TFLite file."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
-from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from edge_sign.runtimes import Names
 from edge_sign.stderr import silenced
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore", FutureWarning)  # it announces the end of Python 3.10, which JetPack 6 has
+    from ai_edge_litert.interpreter import Interpreter
 
 
 class LiteRt:

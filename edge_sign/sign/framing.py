@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from edge_sign.arrays import Landmarks, Rgb
 from edge_sign.bundle import Manifest
 from edge_sign.hand.crop import Crop
 
 _BOX_MARGIN = 1.4  # about as loose as hand datasets are cropped
+_INTERPOLATIONS = {"bilinear": cv2.INTER_LINEAR, "nearest": cv2.INTER_NEAREST_EXACT, "area": cv2.INTER_AREA}
 
 
 def frame_of(manifest: Manifest, frame: Rgb, landmarks: Landmarks | None) -> Crop:
@@ -23,11 +25,12 @@ def frame_of(manifest: Manifest, frame: Rgb, landmarks: Landmarks | None) -> Cro
 
 
 def pixels_of(manifest: Manifest, frame: Rgb, crop: Crop) -> Rgb:
-    """The crop at the model's input size. Classifiers get it smoothed, as training libraries resize."""
+    """The crop at the model's input size. A classifier gets it resized as it was in training."""
     height, width = manifest.input_shape
     if manifest.reads == "tracked":
         return crop.cut(frame, height)
     if manifest.reads == "hand" or crop != frame_of(manifest, frame, None):
         frame = crop.cut(frame, min(max(round(crop.side), height), 4 * height))
-    smoothing = cv2.INTER_AREA if len(frame) > height else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(frame, (width, height), interpolation=smoothing))
+    if manifest.resize == "antialias":
+        return np.asarray(Image.fromarray(frame).resize((width, height), Image.Resampling.BILINEAR))
+    return np.asarray(cv2.resize(frame, (width, height), interpolation=_INTERPOLATIONS[manifest.resize]))

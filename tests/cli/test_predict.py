@@ -3,6 +3,8 @@ import sys
 
 from PIL import Image
 
+from edge_sign import read_stills
+
 
 def test_one_bad_file_does_not_stop_a_folder(cli, drawn, empty_room, tmp_path):
     folder = tmp_path / "صور [1]"
@@ -17,6 +19,13 @@ def test_one_bad_file_does_not_stop_a_folder(cli, drawn, empty_room, tmp_path):
     assert hand.pop("confidence") > 0.6
     assert hand == {"file": str(folder / "2.jpg"), "label": "L", "text": "L", "accepted": True}
     assert (room["label"], room["accepted"]) == (None, False)
+
+
+def test_python_takes_one_path_as_well_as_several(recognizer, drawn, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(drawn("L")).save("hand.png")
+    for paths in ("hand.png", tmp_path, ["hand.png"]):
+        assert [reading.label for _, reading in read_stills(paths, recognizer)] == ["L"]
 
 
 def test_arabic_is_printed_whatever_the_locale(cli, drawn, tmp_path):

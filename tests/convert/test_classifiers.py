@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -8,10 +9,10 @@ from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file, save_file
 
 from edge_sign import EdgeSignError, Recognizer
-from edge_sign.bundle import HEAD
+from edge_sign.bundle import HEAD, Bundle
 from edge_sign.dataset import open_dataset
 from edge_sign.runner import Runner
-from edge_sign.sign.framing import pixels_of
+from edge_sign.sign.framing import frame_of, pixels_of
 from edge_sign_convert.classifiers.description import Description
 from edge_sign_convert.classifiers.importing import import_classifier, opener_for
 
@@ -104,6 +105,8 @@ def test_both_of_pytorchs_exporters_give_the_same_model(imported, cli, signers, 
     assert HEAD in bundle.manifest.sha256
     assert reading.heatmap.shape == features.shape[:2]
     assert reading.probabilities == pytest.approx(tf.nn.softmax(logits).numpy(), abs=1e-4)
+    wrong = "--data", signers, "--out", "out", "--normalisation", "0..1"
+    assert cli("convert", PYTORCH / "dynamo.onnx", *wrong).refused("these settings")
     assert cli("bench", "--model", "out", "--runtime", "onnx", "--precision", "int8").status == 0
 
 
@@ -129,12 +132,20 @@ def test_what_the_file_does_not_say_is_asked_for(imported, description, cause):
         imported(PYTORCH / "torchscript.onnx", **description)
 
 
+@pytest.mark.parametrize("resize", ["bilinear", "nearest", "area"])
+def test_a_picture_is_resized_as_tensorflow_resizes_it(resize):
+    picture = np.random.default_rng(0).integers(256, size=(100, 150, 3), dtype=np.uint8)
+    manifest = replace(Bundle.open("asl").manifest, reads="picture", input_size=32, resize=resize)
+    ours = pixels_of(manifest, picture, frame_of(manifest, picture, None))
+    assert ours == pytest.approx(np.float32(tf.image.resize(picture, (32, 32), resize)), abs=1)
+
+
 def test_bad_files_are_refused(imported, tmp_path):
     for name in ("a.keras", "a.onnx", "a.pt"):
         (tmp_path / name).write_bytes(b"junk" * 9)
         with pytest.raises(EdgeSignError, match=name):
             opener_for(tmp_path / name) and imported(tmp_path / name, normalisation="0..1")
-    (labels := tmp_path / "labels.txt").write_text("L\nV\n")
+    (labels := tmp_path / "labels.txt").write_text("L\nV\nY\nW\n")
     with pytest.raises(EdgeSignError, match="3 outputs"):
         imported(PYTORCH / "dynamo.onnx", normalisation="0..1", labels=labels)
 

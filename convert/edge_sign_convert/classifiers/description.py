@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from edge_sign.arrays import Floats
-from edge_sign.bundle import LARGEST_INPUT
+from edge_sign.bundle import LARGEST_INPUT, RESIZES
 from edge_sign.errors import EdgeSignError
 
 # Means and deviations, for pixels from 0 to 1.
@@ -32,8 +32,15 @@ class Description:
     bgr: bool = False
     reads: str = "picture"
     backbone: str | None = None
+    resize: str | None = None
 
     def __post_init__(self) -> None:
+        if self.resize not in (None, *RESIZES):
+            raise EdgeSignError(f"There is no --resize {self.resize}. Choose from {', '.join(RESIZES)}.")
+        if self.labels and not Path(self.labels).is_file():
+            raise EdgeSignError(
+                f"{self.labels} is not a file. Give --labels a text file, with a label a line."
+            )
         if self.reads not in ("picture", "hand"):
             raise EdgeSignError(
                 f"A classifier cannot read {self.reads!r}. Give --reads picture or --reads hand."
@@ -44,7 +51,9 @@ class Description:
         if not self.labels:
             return tuple(sorted(set(folders)))
         try:
-            lines = [line.strip() for line in self.labels.read_text("utf-8-sig").splitlines() if line.strip()]
+            lines = [
+                line.strip() for line in Path(self.labels).read_text("utf-8-sig").splitlines() if line.strip()
+            ]
         except UnicodeDecodeError:
             raise EdgeSignError(
                 f"{self.labels} is not UTF-8 text. Save it as UTF-8, a label a line."
@@ -53,6 +62,10 @@ class Description:
             lines = [line.partition(" ")[2].strip() for line in lines]
         if len(lines) < 2 or len({line.casefold() for line in lines}) < len(lines):
             raise EdgeSignError(f"{self.labels} must have two or more different labels, one on each line.")
+        if unknown := sorted(set(map(str.casefold, folders)) - set(map(str.casefold, lines))):
+            raise EdgeSignError(
+                f"{self.labels} lacks {unknown[0]!r}, a class of the dataset. Use the same names in both."
+            )
         return tuple(lines)
 
     def shape(self, height: int | None, width: int | None) -> tuple[int, int]:
@@ -82,7 +95,9 @@ class Description:
         )
         if not found:
             raise EdgeSignError(
-                "Say how the model's pixels were scaled in training, with --normalisation "
+                f"{name} is no normalisation. "
+                * bool(name)
+                + "Say how the model's pixels were scaled in training, with --normalisation "
                 f"{', '.join(_NORMALISATIONS)}, or MEAN/DEVIATION such as 0.5/0.25."
             )
         mean, deviation = (np.array(part.split(","), float) for part in found.groups())

@@ -49,9 +49,11 @@ def opener_for(path: Path) -> str | None:
     return _OPENERS[path.suffix.lower()] if path.is_file() else None
 
 
-def fingerprint(path: Path) -> str:
+def fingerprint(path: Path, description: Description) -> str:
+    """The same weights, read in another way, are another model."""
     files = sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
-    return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
+    settings = repr((replace(description, labels=None), description.class_names(()))).encode()
+    return hashlib.sha256(b"".join(each.read_bytes() for each in files) + settings).hexdigest()
 
 
 def import_classifier(
@@ -65,6 +67,7 @@ def import_classifier(
     finder = Bundle.open(FINDER_MODEL)
     shutil.copyfile(finder.file(finder.manifest.exports[0].file), folder / f"{FINDER}.tflite")
     height, width = original.shape
+    from_pytorch = original.format == "onnx" or description.backbone
     manifest = Manifest(
         labels=labels,
         texts=texts_for(labels),
@@ -75,7 +78,8 @@ def import_classifier(
         sha256=hashes(folder),
         reads=description.reads,
         finder_size=finder.manifest.input_size,
-        original_sha256=fingerprint(path),
+        original_sha256=fingerprint(path, description),
+        resize=description.resize or ("antialias" if from_pytorch else "bilinear"),
     )
     runner = Runner.of(Bundle(folder, manifest))
     outputs = _checked_outputs(runner, original, description, examples)
@@ -100,7 +104,7 @@ def _checked_outputs(
     if (classes := len(network.rehearse().logits)) != len(manifest.labels):
         raise EdgeSignError(
             f"The model has {classes} outputs, but {description.labels or 'the dataset'} has "
-            f"{len(manifest.labels)} classes. Give --labels, with a line for each output, in order."
+            f"{len(manifest.labels)} classes. --labels needs a line for each output, in order."
         )
     outputs, gap = [], 0.0
     for _, picture in readable(examples[:: max(1, len(examples) // _CHECKED_PICTURES)]):
