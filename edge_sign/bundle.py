@@ -116,8 +116,9 @@ class Bundle:
                 f"{model} is not a bundle's folder. `edge-sign convert` makes one of a classifier."
             )
         if not (folder / MANIFEST).is_file():
+            lacking = folder / MANIFEST if folder.exists() else "such path"
             raise EdgeSignError(
-                f"{model} is not a model: there is no {folder / MANIFEST if folder.exists() else 'such path'}. "
+                f"{model} is not a model: there is no {lacking}. "
                 f"Use {', '.join(starters)} or a folder that `edge-sign train` wrote."
             )
         try:

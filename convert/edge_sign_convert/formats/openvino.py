@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import nncf
 import openvino
-from nncf.quantization.advanced_parameters import QuantizationParameters
 from nncf.quantization.range_estimator import RangeEstimatorParametersSet
 
 from edge_sign_convert.crops import Crops
@@ -45,7 +44,6 @@ class OpenVinoQuantizer:
             # By default it averages each crop's extremes, which clips a small tensor such as the direction.
             advanced_parameters=nncf.AdvancedQuantizationParameters(
                 activations_range_estimator_params=RangeEstimatorParametersSet.MINMAX,
-                activations_quantization_params=QuantizationParameters(per_channel=False),
             ),
         )
         _save(model, path)
