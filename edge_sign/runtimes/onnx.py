@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import cv2
 import onnxruntime
 from numpy.typing import NDArray
 
@@ -13,6 +14,7 @@ from edge_sign.runtimes.gpu import Passes
 from edge_sign.stderr import silenced
 
 BATCH_AXIS = "batch"
+_AVX2, _VNNI = 11, (23, 28)  # OpenCV's numbers for these instruction sets
 _CUDA = "CUDAExecutionProvider"
 
 
@@ -33,7 +35,8 @@ class OnnxCpu:
 
     def _open(self, model: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
         options.add_free_dimension_override_by_name(BATCH_AXIS, 1)
-        options.add_session_config_entry("session.x64quantprecision", "1")  # or int8 saturates without VNNI
+        if cv2.checkHardwareSupport(_AVX2) and not any(map(cv2.checkHardwareSupport, _VNNI)):
+            options.add_session_config_entry("session.x64quantprecision", "1")  # slower, or int8 saturates
         return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
