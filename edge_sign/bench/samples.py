@@ -46,7 +46,7 @@ def heat_maps(recognizers: Sequence[Recognizer]) -> list[dict[str, Any]]:
     bundle = _drawable(first.runner.bundle)
     texts = bundle.manifest.texts
     signs = texts[:: max(1, len(texts) // _SHOWN_SIGNS)][:_SHOWN_SIGNS]
-    pictures = [list(DrawnClip(bundle, text, rate=2))[-1].pixels[:, 80:560] for text in signs]
+    pictures = [list(DrawnClip(bundle, text, rate=2))[-1].pixels[40:440, 120:520] for text in signs]
     columns = []
     for recognizer in (first, *(each for each in others if each.runner.export.precision == "int8")):
         drawn = (annotate(picture, recognizer.read_still(picture), None) for picture in pictures)
