@@ -42,4 +42,4 @@ def nominal_rate(capture: cv2.VideoCapture) -> float:
 def quieten_opencv() -> None:
     """Stop OpenCV and its FFmpeg from printing the failures that we report ourselves."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # Bookworm's OpenCV 4.11 has it at the top level
