@@ -41,7 +41,8 @@ def exported(request, make_crops, tmp_path_factory):
     for format, suffix in SUFFIXES.items():
         translate(source, format, source := folder / f"float32{suffix}")
         open_format(format).write_float16(source, folder / f"float16{suffix}")
-        assert not open_format(format).quantizer(source, crops).write(folder / f"int8{suffix}")
+        mixed = open_format(format).quantizer(source, crops).write(folder / f"int8{suffix}")
+        assert mixed == (format == "openvino" and name.startswith("efficientnet-b"))  # NNCF's own choice
     outputs = network({"crop": np.float32(crops.pixels[:1]), "direction": crops.directions[:1]})
     return folder, crops, [np.array(outputs[name])[0] for name in OUTPUTS]
 
