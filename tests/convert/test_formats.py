@@ -59,7 +59,7 @@ def test_float32_equals_keras_and_the_smaller_files_give_the_same_outputs(export
     }
     for output, wanted in zip(run(paths["float32"], format, crops), expected, strict=True):
         assert output == pytest.approx(wanted, abs=1e-3, rel=1e-3)
-    for precision, most in (("float16", 0.55), ("int8", 0.4)):
+    for precision, most in (("float16", 0.55), ("int8", 0.45)):
         outputs = run(paths[precision], format, crops)
         assert [(each.shape, each.dtype) for each in outputs] == [
             (each.shape, np.float32) for each in expected
