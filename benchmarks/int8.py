@@ -1,6 +1,6 @@
 """What int8 loses in converted bundles, beside what each format's stock converter loses.
 
-The stock converters get the same calibration crops as `edge-sign convert`, and their default settings,
+The stock converters get crops cut as `edge-sign convert` cuts its own, and their default settings,
 except that onnxruntime is asked for a scale for each channel, as its manual advises.
 """
 

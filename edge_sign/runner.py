@@ -15,10 +15,10 @@ class Runner:
     threads: int = 1
 
     @classmethod
-    def of(cls, bundle: Bundle, export: Export | None = None, threads: int = 1) -> "Runner":
+    def of(cls, bundle: Bundle, export: Export | None = None) -> "Runner":
         """A file in its format's own runtime. By default it is the float file that the others came from."""
         export = export or bundle.manifest.exports[0]
-        return cls(bundle, export, own_runtime(export.format), threads)
+        return cls(bundle, export, own_runtime(export.format))
 
     def __str__(self) -> str:
         return f"{self.runtime.name} {self.export.kind}"

@@ -37,6 +37,11 @@ class Flatbuffer:
             return None
         return np.frombuffer(data, _TYPES[entry.type]).reshape(entry.shape if entry.shape is not None else ())
 
+    def kernels(self) -> list[schema.TensorT]:
+        """Of the layers that have weights, in running order."""
+        layers = (operator for operator in self.graph.operators if self.kind(operator) in WEIGHTED)
+        return [self.graph.tensors[layer.inputs[1]] for layer in layers]
+
     def readers(self) -> dict[int, list[schema.OperatorT]]:
         """The operators that take each tensor."""
         readers = defaultdict(list)

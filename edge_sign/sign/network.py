@@ -83,8 +83,8 @@ def open_network(runner: Runner) -> Network:
     """The runner's file, once it has been held to its manifest."""
     bundle, manifest = runner.bundle, runner.bundle.manifest
     kind = SignNetwork if manifest.reads == "tracked" else Classifier
-    network = _tried(kind(runner.load(*signature(runner)), manifest.input_shape), runner)
-    if len(network.rehearse().logits) != len(manifest.labels):
+    network = kind(runner.load(*signature(runner)), manifest.input_shape)
+    if len(_trial(network, runner).logits) != len(manifest.labels):
         raise bundle.damaged("its network and its manifest have different numbers of labels")
     return network
 
@@ -92,15 +92,16 @@ def open_network(runner: Runner) -> Network:
 def open_finder(runner: Runner) -> Network:
     """The network that follows the hand for a classifier, which cannot do so itself."""
     size = runner.bundle.manifest.finder_size or 0
-    return _tried(SignNetwork(runner.load(INPUTS, OUTPUTS, FINDER), (size, size)), runner)
+    network = SignNetwork(runner.load(INPUTS, OUTPUTS, FINDER), (size, size))
+    _trial(network, runner)
+    return network
 
 
-def _tried(network: Network, runner: Runner) -> Network:
+def _trial(network: Network, runner: Runner) -> Outputs:
     try:
-        network.rehearse()
+        return network.rehearse()
     except Exception:  # the runtimes' errors share no other base
         raise runner.bundle.damaged("its network does not take what its manifest says") from None
-    return network
 
 
 def softmax(logits: Floats, temperature: float = 1.0) -> Floats:

@@ -45,8 +45,7 @@ class TfliteQuantizer:
             (flatbuffer.name(each.outputs[0]), flatbuffer.kind(each) in WEIGHTED)
             for each in flatbuffer.graph.operators
         ]
-        kernels = (each.inputs[1] for each in flatbuffer.graph.operators if flatbuffer.kind(each) in WEIGHTED)
-        self.layers = [int(np.prod(flatbuffer.graph.tensors[kernel].shape)) for kernel in kernels]
+        self.layers = [int(np.prod(kernel.shape)) for kernel in flatbuffer.kernels()]
         self._ranges = {
             flatbuffer.name(tensor): {"min": np.array([low], np.float32), "max": np.array([high], np.float32)}
             for tensor, (low, high) in ranges_of(flatbuffer, crops).items()
@@ -64,8 +63,7 @@ class TfliteQuantizer:
         written = Flatbuffer(path)
         _mend_outputs(written)
         written.write(path)
-        kernels = (each.inputs[1] for each in written.graph.operators if written.kind(each) in WEIGHTED)
-        return any(written.graph.tensors[kernel].type != schema.TensorType.INT8 for kernel in kernels)
+        return any(kernel.type != schema.TensorType.INT8 for kernel in written.kernels())
 
 
 def ranges_of(flatbuffer: Flatbuffer, crops: Crops) -> dict[int, Range]:
