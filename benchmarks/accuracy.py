@@ -12,7 +12,8 @@ import numpy as np
 
 from edge_sign import Recognizer, open_source, transcribe
 from edge_sign.bundle import CARD, Bundle
-from edge_sign.dataset import open_dataset, open_pictures, readable
+from edge_sign.dataset.opening import open_dataset, open_pictures
+from edge_sign.dataset.reading import readable
 
 DRIFT_FRAMES = 15
 SCORING_ROOMS = 100  # the last by name
@@ -39,8 +40,8 @@ def score_signs(recognizer, data):
     rng = np.random.default_rng(0)
     columns, by_signer, errors = defaultdict(list), defaultdict(list), Counter()
     confidences, accepted = [], []
-    with open_dataset(data) as examples:
-        for example, picture in readable(examples):
+    with open_dataset(data) as dataset:
+        for example, picture in readable(dataset.examples):
             still, mirrored = (recognizer.read_still(each) for each in (picture, picture[:, ::-1]))
             recognizer.reset()
             *_, tracked = map(recognizer.read, drifting(picture, rng))

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from edge_sign.bundle import Bundle, Export
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.evaluation import score
 from edge_sign.isolation import Worker
 from edge_sign.recognizer import Recognizer
@@ -78,7 +78,9 @@ def main():
     with open_dataset(arguments.calibrate_on) as calibration, open_dataset(arguments.score_on) as scored:
         for name in arguments.bundles:
             with TemporaryDirectory() as scratch:
-                print(row(Bundle.open(name), calibration, scored, Path(scratch)), flush=True)
+                print(
+                    row(Bundle.open(name), calibration.examples, scored.examples, Path(scratch)), flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 from edge_sign import open_source
-from edge_sign.dataset import open_pictures, readable
+from edge_sign.dataset.opening import open_pictures
+from edge_sign.dataset.reading import readable
 
 SIZE, RATE, WARM_UP, VIEWERS = (640, 480), 30, 5, 20
 # From the frame's arrival in the server to the start of the paint that shows its result.

@@ -18,7 +18,8 @@ from rapidfuzz.distance import Levenshtein
 
 from edge_sign import Recognizer, transcribe
 from edge_sign.camera.frames import Frame
-from edge_sign.dataset import open_dataset, readable
+from edge_sign.dataset.opening import open_dataset
+from edge_sign.dataset.reading import readable
 from edge_sign.hand.skeleton import palm_size
 
 NAMES = """
@@ -42,7 +43,8 @@ class Still:
 def stills_of(data, recognizer, signers):
     """By signer and letter. The model only says where the hand is; a picture where it finds none is kept."""
     stills = defaultdict(lambda: defaultdict(list))
-    with open_dataset(data) as examples:
+    with open_dataset(data) as dataset:
+        examples = dataset.examples
         for example, picture in readable(each for each in examples if not signers or each.signer in signers):
             points, (height, width) = recognizer.read_still(picture).landmarks, picture.shape[:2]
             place = (

@@ -17,6 +17,7 @@ STARTERS = Path(__file__).with_name("starters")
 MANIFEST = "manifest.json"
 CARD = "README.md"
 HANDSHAPES = "handshapes.npy"
+MEMORIES = "memories.npz"
 HEAD = "head.npz"
 WEIGHTS = "weights.npz"
 PALMS, FINDER = "palms", "finder"

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Sequence
 from typing import TextIO, TypeVar
 
 from rich.console import Console
@@ -25,7 +25,15 @@ def note(message: str) -> None:
     )
 
 
-def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:
+def note_each(title: str, messages: Sequence[str], most: int = 20) -> None:
+    """A line for each of the first few, and a count of the rest."""
+    for message in messages[:most]:
+        note(f"{title}: {message}")
+    if len(messages) > most:
+        note(f"{title}: {len(messages) - most} more. `edge-sign inspect --json` lists all that are wrong.")
+
+
+def track(items: Iterable[T], title: str, total: int) -> Generator[T, None, None]:
     """Yield the items under a progress bar; in a log, a line marks each tenth of a long job."""
     console = Console(file=_stream, stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn()

@@ -63,6 +63,11 @@ class Recognizer:
         """What each class writes."""
         return self._manifest.texts
 
+    @property
+    def explains(self) -> bool:
+        """Whether its readings have heat maps."""
+        return self._gradcam is not None
+
     def read(self, frame: Rgb) -> Reading:
         """Read the next frame of a video, following the hand from the frame before.
 

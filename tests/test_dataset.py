@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from edge_sign import EdgeSignError, dataset
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.opening import open_dataset
 
 
 @pytest.fixture(params=["folder", "zip"])

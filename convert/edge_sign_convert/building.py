@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from edge_sign.bundle import CARD, FINDER, PALMS, Bundle, Export, hashes, parts
-from edge_sign.dataset import Example, relabelled
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.labels import relabelled
+from edge_sign.dataset.split import Split
 from edge_sign.errors import gist
 from edge_sign.hand.pretrained import PALM_DETECTOR
 from edge_sign.progress import note
@@ -44,10 +46,11 @@ def copy_source(bundle: Bundle, folder: Path) -> Bundle:
     return Bundle(folder, replace(bundle.manifest, exports=(first,), sha256=hashes(folder)))
 
 
-def begin(draft: Bundle, examples: Sequence[Example], scratch: Path) -> Progress:
-    """Cut the crops, and score the float model."""
+def begin(draft: Bundle, examples: Sequence[Example], scratch: Path, run: Path | None = None) -> Progress:
+    """Cut the crops, and score the float model. `run` is the folder that training wrote it to."""
     source = draft.manifest.exports[0]
-    holdout = hold_out(relabelled(examples, draft.manifest.labels), draft.manifest)
+    examples = relabelled(examples, draft.manifest.labels)
+    holdout = hold_out(examples, draft.manifest, Split.of_run(run, examples) if run else None)
     _add_finders(draft, source.format)
     recognizer = Recognizer(runner_for(draft, source))
     calibration = cut_crops(recognizer, holdout.calibration, _CALIBRATION_CROPS, scratch / "calibration.npy")

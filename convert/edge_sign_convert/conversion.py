@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from edge_sign.bundle import MANIFEST, WEIGHTS, Bundle, Manifest, hashes
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.data import Data, DataLike
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.errors import EdgeSignError, gist
 from edge_sign.isolation import Worker
 from edge_sign.progress import note
@@ -28,7 +29,7 @@ class Conversion:
 
 def convert(
     model: str | Path,
-    data: str | Path,
+    data: DataLike,
     out: str | Path,
     description: Description | None = None,
     formats: Collection[str] = (),
@@ -45,13 +46,14 @@ def convert(
     for asked, known, kind in ((formats, SUFFIXES, "format"), (precisions, PRECISIONS, "precision")):
         if unknown := sorted(set(asked) - set(known)):
             raise EdgeSignError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
+    Data.of(data).refuse_inside(out)
     source = None if opener_for(Path(model)) else Bundle.open(model)
     if source and description != Description():
         raise EdgeSignError(f"{model} is a bundle, which describes itself. Omit the options for classifiers.")
     earlier = _earlier(out, _identity(source.manifest) if source else fingerprint(Path(model), description))
 
     with (
-        open_dataset(Path(data)) as examples,
+        open_dataset(data) as dataset,
         staged(out, replace_folder=bool(earlier)) as folder,
         TemporaryDirectory(prefix="edge-sign-") as scratch,
         Worker(Path(scratch)) as worker,
@@ -62,8 +64,10 @@ def convert(
                 draft = building.copy_source(source, folder)
                 draft = Bundle(folder, _with_settings(draft.manifest, earlier))
             else:
-                draft = worker(import_classifier, Path(model), description, examples, folder)
-            progress = worker(building.begin, draft, examples, Path(scratch))
+                draft = worker(import_classifier, Path(model), description, dataset.examples, folder)
+            progress = worker(
+                building.begin, draft, dataset.examples, Path(scratch), source.folder if source else None
+            )
         for format in dict.fromkeys((draft.manifest.exports[0].format, *SUFFIXES)):
             wanted = not formats or format in formats
             if wanted or not progress.exports:  # the float model is always kept

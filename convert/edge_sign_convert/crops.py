@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from edge_sign.arrays import Floats, Rgb
 from edge_sign.bundle import Manifest
 from edge_sign.camera.lighting import photographed
-from edge_sign.dataset import Example, readable
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.reading import readable
 from edge_sign.errors import EdgeSignError
 from edge_sign.hand.crop import Crop
 from edge_sign.progress import track

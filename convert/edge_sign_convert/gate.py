@@ -8,7 +8,7 @@ import numpy as np
 
 from edge_sign.arrays import Floats
 from edge_sign.bundle import MOST_LOSS, Bundle, Export, hashes
-from edge_sign.dataset import Example
+from edge_sign.dataset.example import Example
 from edge_sign.evaluation import score
 from edge_sign.recognizer import Recognizer
 from edge_sign.runner import Runner

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edge_sign.bundle import Manifest
-from edge_sign.dataset import Example
-from edge_sign.sampling import last_of_each_class, spread
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.sampling import last_of_each_class, spread
+from edge_sign.dataset.split import Split
 
 _MOST_SCORED = 1000
 
@@ -18,8 +19,13 @@ class Holdout:
     """Says how far the score holds for strangers."""
 
 
-def hold_out(examples: Sequence[Example], manifest: Manifest) -> Holdout:
-    """Score signers that neither training nor calibration saw, where there are any."""
+def hold_out(examples: Sequence[Example], manifest: Manifest, split: Split | None = None) -> Holdout:
+    """Score what the model's own `split` held out, or else signers that it did not see, if there are any."""
+    if split:
+        signers = f" ({', '.join(split.signers)})" * bool(split.signers)
+        return Holdout(
+            split.training, spread(split.scored, _MOST_SCORED), f"those that its training held out{signers}"
+        )
     known = sorted({example.signer for example in examples if example.signer})
     unseen = [signer for signer in known if signer not in manifest.trained_on]
     if unseen == known:
@@ -27,9 +33,7 @@ def hold_out(examples: Sequence[Example], manifest: Manifest) -> Holdout:
     if unseen:
         held = {example for example in examples if example.signer in unseen}
         saw = (
-            "neither training nor calibration saw"
-            if manifest.reads == "tracked"
-            else "calibration did not see"
+            "calibration did not see" if manifest.original_sha256 else "neither training nor calibration saw"
         )
         whose = f"signers that {saw} ({', '.join(unseen)})"
     else:

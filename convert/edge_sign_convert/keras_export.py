@@ -20,15 +20,15 @@ def export_tflite(network: keras.Model, path: Path) -> None:
 
 
 def reading_graph(network: keras.Model) -> tuple[Graph, list[tf.TensorSpec]]:
-    """The network as a function of one uint8 RGB crop and its direction, and that signature."""
-    size = network.input["crop"].shape[1]
+    """The network as a function of one uint8 RGB crop and any direction, and that signature."""
 
-    def read(crop: tf.Tensor, direction: tf.Tensor) -> dict[str, tf.Tensor]:
-        return network({"crop": tf.cast(crop, tf.float32), "direction": direction}, training=False)
+    def read(crop: tf.Tensor, direction: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
+        inputs = {"crop": tf.cast(crop, tf.float32), "direction": direction}
+        return network({name: inputs[name] for name in network.input}, training=False)
 
+    types = {"crop": tf.uint8, "direction": tf.float32}
     return read, [
-        tf.TensorSpec((1, size, size, 3), tf.uint8, name="crop"),
-        tf.TensorSpec((1, 2), tf.float32, name="direction"),
+        tf.TensorSpec((1, *each.shape[1:]), types[name], name) for name, each in network.input.items()
     ]
 
 

@@ -1,18 +1,22 @@
 """Installs a kit on a board over ssh, and manages it afterwards."""
 
+import csv
 import json
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from getpass import getpass
+from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from edge_sign.bench.report import Run
 from edge_sign.bundle import Bundle
-from edge_sign.dataset import open_dataset, relabelled
+from edge_sign.camera.encoding import as_png
+from edge_sign.dataset.labels import relabelled
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note, track
 from edge_sign_devices.boards import Board, System
@@ -110,11 +114,18 @@ class Deployment:
             return
         with TemporaryDirectory(prefix="edge-sign-") as scratch:
             with (
-                open_dataset(self.data) as examples,
-                zipfile.ZipFile(Path(scratch, _DATA), "w", strict_timestamps=False) as archive,
+                open_dataset(self.data) as dataset,
+                zipfile.ZipFile(Path(scratch, _DATA), "w") as archive,
             ):
-                for example in relabelled(examples, self.bundle.manifest.labels):
-                    archive.write(example.path, example.name)
+                rows = [("file", "label", "signer")]
+                for number, example in enumerate(relabelled(dataset.examples, self.bundle.manifest.labels)):
+                    name = f"{number}.png" if example.cut else f"{number}{example.path.suffix}"
+                    archive.writestr(
+                        name, as_png(example.picture()) if example.cut else example.path.read_bytes()
+                    )
+                    rows.append((name, example.label, example.signer or ""))
+                with TextIOWrapper(archive.open("labels.csv", "w"), "utf-8", newline="") as table:
+                    csv.writer(table).writerows(rows)
             yield Path(scratch, _DATA)
 
 

@@ -14,7 +14,10 @@ from edge_sign.bench.quality import compare
 from edge_sign.bench.samples import heat_maps, save_clips
 from edge_sign.bench.timing import time_file
 from edge_sign.bundle import Bundle
-from edge_sign.dataset import Example, open_dataset, relabelled
+from edge_sign.dataset.data import Data, DataLike
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.labels import relabelled
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.errors import EdgeSignError
 from edge_sign.evaluation import score
 from edge_sign.isolation import CrashError, Worker
@@ -34,7 +37,7 @@ class _Plan:
 
 def measure(
     models: Sequence[str | Path] = ("asl",),
-    data: Path | None = None,
+    data: DataLike | None = None,
     runtime: str | None = None,
     precision: str | None = None,
     threads: int = 1,
@@ -46,7 +49,7 @@ def measure(
     """
     bundles = [Bundle.open(model) for model in models]
     with ExitStack() as stack:
-        examples = stack.enter_context(open_dataset(data)) if data else []
+        examples = stack.enter_context(open_dataset(data)).examples if data else []
         plans = [_plan(bundle, examples, runtime, precision, threads) for bundle in bundles]
         before = machine.condition()
         results = [_measure(plan, bool(runtime), gpu_batches) for plan in plans]
@@ -55,7 +58,7 @@ def measure(
         "date": date.today().isoformat(),
         "threads": threads,
         "condition": {"before": before, "after": machine.condition()},
-        "data": data.resolve().name if data else None,
+        "data": Data.of(data).name if data else None,
         "models": results,
     }
 
@@ -92,12 +95,11 @@ def _measure(plan: _Plan, required: bool, gpu_batches: bool) -> dict[str, Any]:
             runner = recognizers[index].runner
             quality = compare(evaluations[index], reference) if reference else {}
             files.append(_facts(runner) | _timed(runner, clips, gpu_batches and runner.runtime.gpu) | quality)
-    signers = set(reference.by("signer")) if reference else set()
     return {
         "name": bundle.folder.resolve().name,
         "backbone": bundle.manifest.backbone,
         "count": reference.count if reference else None,
-        "trained_on": sorted(signers & set(bundle.manifest.trained_on)),
+        "trained_on": reference.signers_among(bundle.manifest.trained_on) if reference else [],
         "files": files,
         "skipped": skipped,
         "heat_maps": heat_maps(recognizers),

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import TemplateError
 
 from edge_sign.bench.advice import recommend
 from edge_sign.bench.axes import percent_axis, time_axis
 from edge_sign.errors import EdgeSignError
+from edge_sign.pages import render
 from edge_sign.staging import staged
 
 FORMAT_VERSION = 1
@@ -51,16 +52,10 @@ def read_report(path: Path) -> list[Run]:
 
 
 def _page(runs: Sequence[Run]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("page")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     rows = [(run, model, file) for run in runs for model in run["models"] for file in model["files"]]
     scored = [file for run, _, file in rows if run["data"]]
-    return environment.get_template("report.html").render(
+    return render(
+        Path(__file__).with_name("page") / HTML,
         runs=runs,
         rows=rows,
         recommend=recommend,

@@ -11,12 +11,12 @@ import numpy as np
 
 from edge_sign.bundle import HANDSHAPES, HEAD, Bundle
 from edge_sign.camera.encoding import as_jpeg
-from edge_sign.dataset import readable
+from edge_sign.dataset.reading import readable
+from edge_sign.dataset.sampling import spread
 from edge_sign.drawn.clip import DrawnClip, still_of
 from edge_sign.drawn.signs import signs_of
 from edge_sign.evaluation import Evaluation
 from edge_sign.recognizer import Recognizer
-from edge_sign.sampling import spread
 from edge_sign.screen.overlay import annotate
 
 _DRAWN_FRAMES, _RATE = 120, 30

@@ -2,7 +2,10 @@
 
 import os
 import re
+import unicodedata
 import warnings
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,12 +29,10 @@ def read_picture(path: str | Path) -> Rgb:
     >>> Recognizer("asl").read_still(read_picture("hand.heic")).label  # doctest: +SKIP
     'B'
     """
-    register_heif_opener()
+    _prepare_pillow()
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow warns of odd metadata and of sizes that it still reads
-            with Image.open(path, formats=_FORMATS) as image:
-                return _as_rgb(image)
+        with Image.open(path, formats=_FORMATS) as image:
+            return _as_rgb(image)
     except Image.DecompressionBombError:
         raise EdgeSignError(f"{path} has more than 178 megapixels. Save it smaller.") from None
     except FileNotFoundError:
@@ -43,6 +44,12 @@ def read_picture(path: str | Path) -> Rgb:
         raise EdgeSignError(f"{path} {cause}. {_REMEDY}") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # each decoder has its own
         raise EdgeSignError(f"{path} is truncated or damaged. {_REMEDY}") from None
+
+
+@cache
+def _prepare_pillow() -> None:
+    register_heif_opener()
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # of odd metadata, and of sizes that it still reads
 
 
 def _as_rgb(image: Image.Image) -> Rgb:
@@ -60,8 +67,14 @@ def _as_rgb(image: Image.Image) -> Rgb:
 
 
 def find_pictures(folder: Path) -> list[Path]:
-    """Every picture below a folder, in natural order (2 before 10), leaving out hidden files."""
-    found, visited = [], set()
+    """Every picture below a folder, in natural order, leaving out hidden files."""
+    paths = (parent / name for parent, _, names in walk(folder) for name in names)
+    return sorted((path for path in paths if path.suffix.lower() in SUFFIXES), key=natural_order)
+
+
+def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """As `os.walk`, less what is hidden. It follows links, but not round in circles."""
+    visited = set()
     for parent, folders, files in os.walk(folder, followlinks=True):
         visited.add(Path(parent).resolve())
         folders[:] = [
@@ -69,6 +82,9 @@ def find_pictures(folder: Path) -> list[Path]:
             for name in folders
             if not name.startswith((".", "__MACOSX")) and Path(parent, name).resolve() not in visited
         ]
-        paths = (Path(parent, name) for name in files if not name.startswith("."))
-        found += [path for path in paths if path.suffix.lower() in SUFFIXES]
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), str(path).casefold()))
+        yield Path(parent), folders, [name for name in files if not name.startswith(".")]
+
+
+def natural_order(path: str | Path) -> str:
+    """A key that sorts 2 before 10, whatever the letter case and Unicode form."""
+    return re.sub(r"\d+", lambda run: run[0].zfill(20), unicodedata.normalize("NFC", str(path).casefold()))

@@ -7,6 +7,7 @@ import cv2
 from edge_sign.camera.frames import Frame, nominal_rate, to_rgb
 from edge_sign.errors import EdgeSignError
 
+SUFFIXES = {".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm"}
 _SLACK = 0.5  # seconds by which a container's stated length may exceed its video
 
 

@@ -12,6 +12,7 @@ from edge_sign.cli.demo import demo
 from edge_sign.cli.deploy import deploy
 from edge_sign.cli.doctor import doctor
 from edge_sign.cli.evaluate import evaluate
+from edge_sign.cli.inspect import inspect
 from edge_sign.cli.kiosk import kiosk
 from edge_sign.cli.predict import predict
 from edge_sign.cli.run import run
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, predict, run, kiosk, collect, train, convert, bench, deploy, doctor):
+for command in (demo, predict, run, kiosk, collect, inspect, train, convert, bench, deploy, doctor):
     app.command()(command)
 app.command("eval")(evaluate)
 

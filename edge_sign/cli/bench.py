@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from edge_sign.cli.options import Json, Threads
+from edge_sign.cli.options import Json, LabelMap, Layout, Threads
 from edge_sign.cli.printing import points, print_json, print_table
+from edge_sign.dataset.data import Data
 from edge_sign.errors import EdgeSignError
 from edge_sign.runtimes import PRECISIONS, RUNTIMES
 
@@ -20,8 +21,11 @@ def bench(
         list[str] | None, Option(metavar="asl|arsl|PATH", help="By default asl. Repeatable.")
     ] = None,
     data: Annotated[
-        Path | None, Option(metavar="DATA", help="Labelled pictures. Without them, only speed.")
+        list[Path] | None,
+        Option(metavar="DATA", help="Labelled pictures. Repeatable. Without them, only speed."),
     ] = None,
+    label_map: LabelMap = None,
+    layout: Layout = None,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write the report.")] = Path("edge-sign-bench"),
     compare: Annotated[bool, Option("--compare", help="Merge reports, and measure nothing.")] = False,
     runtime: Annotated[str | None, Option(metavar="|".join(RUNTIMES), help="Measure only this.")] = None,
@@ -43,7 +47,10 @@ def bench(
     else:
         if out.exists() and not out.is_dir():
             raise EdgeSignError(f"{out} is a file. Give a folder for --out.")
-        runs = [measure(model or ["asl"], data, runtime, precision, threads)]
+        dataset = Data(data, label_map, layout) if data else None
+        if dataset:
+            dataset.refuse_inside(out)
+        runs = [measure(model or ["asl"], dataset, runtime, precision, threads)]
     write_report(runs, out)
     for run in runs:
         files = [(each["name"], file) for each in run["models"] for file in each["files"]]

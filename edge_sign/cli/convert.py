@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from edge_sign.cli.extras import require_train_extra
-from edge_sign.cli.options import Json
+from edge_sign.cli.options import Json, LabelMap, Layout
 from edge_sign.cli.printing import points, print_json, print_table
+from edge_sign.dataset.data import Data
 
 if TYPE_CHECKING:
     from edge_sign_convert.conversion import Conversion
@@ -18,8 +19,12 @@ def convert(
     model: Annotated[
         str, Argument(help="A starter, a bundle, or a Keras, SavedModel, ONNX or timm classifier.")
     ],
-    data: Annotated[Path, Option(metavar="DATA", help="Labelled pictures, to calibrate and to score.")],
+    data: Annotated[
+        list[Path], Option(metavar="DATA", help="Labelled pictures, to calibrate and to score. Repeatable.")
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, or a bundle of the same model.")],
+    label_map: LabelMap = None,
+    layout: Layout = None,
     format: Annotated[
         list[str] | None, Option(metavar="tflite|onnx|openvino", help="Make only this. Repeatable.")
     ] = None,
@@ -57,7 +62,9 @@ def convert(
     from edge_sign_convert.classifiers.description import Description
 
     description = Description(labels, input_size, normalisation, bgr, reads, backbone, resize)
-    result = conversion.convert(model, data, out, description, format or (), precision or ())
+    result = conversion.convert(
+        model, Data(data, label_map, layout), out, description, format or (), precision or ()
+    )
     if not json:
         _print(result)
         return

@@ -4,7 +4,16 @@ from importlib.util import find_spec
 
 from edge_sign.errors import EdgeSignError
 
-_TRAIN = ("ai_edge_quantizer", "huggingface_hub", "keras", "nncf", "onnxruntime", "tensorflow", "tf2onnx")
+_TRAIN = (
+    "ai_edge_quantizer",
+    "huggingface_hub",
+    "keras",
+    "nncf",
+    "onnxruntime",
+    "sklearn",
+    "tensorflow",
+    "tf2onnx",
+)
 
 
 def require_train_extra(job: str) -> None:

@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from edge_sign.dataset.data import LAYOUTS
 from edge_sign.runtimes import PRECISIONS, RUNTIMES
 
 Model = Annotated[str, Option(metavar="asl|arsl|PATH", help="A starter model, or a bundle's folder.")]
@@ -15,6 +17,12 @@ Precision = Annotated[
 ]
 Threads = Annotated[int, Option(min=1, max=256, metavar="N", help="Threads for the networks.")]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines and nothing else.")]
+
+Datasets = Annotated[list[Path], Argument(metavar="DATA...", help="Folders, zips or CSV files, which merge.")]
+LabelMap = Annotated[
+    Path | None, Option(metavar="FILE", help="A CSV of from and to, which renames or drops classes.")
+]
+Layout = Annotated[str | None, Option(metavar="NAME", help=f"Where it is in doubt: {', '.join(LAYOUTS)}.")]
 
 SOURCE_HELP = (
     "A camera's number or device, picamera, csi, a stream's URL, or a video. By default a camera is found."

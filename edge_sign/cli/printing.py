@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from edge_sign.text.alphabets import DELETE, effect_of
 
 if TYPE_CHECKING:
+    from edge_sign.evaluation import Evaluation
     from edge_sign.text.letter import Letter
 
 
@@ -25,6 +26,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*row)
     Console(markup=False, emoji=False, highlight=False, width=200).print(table)
+
+
+def accuracy_of(result: "Evaluation") -> str:
+    low, high = result.interval
+    return f"Accuracy: {result.accuracy:.1%} (95%: {low:.1%} to {high:.1%}) on {result.count} pictures"
 
 
 def points(loss: float, low: float, high: float) -> str:

@@ -20,7 +20,7 @@ def annotate(frame: Rgb, reading: Reading, text: str | None) -> Rgb:
     line = max(min(height, width) // 16, 12)
     if reading.crop:
         if reading.heatmap is not None:
-            _draw_heat(canvas, reading.heatmap, reading.crop)
+            draw_heat(canvas, reading.heatmap, reading.crop)
         colour = _ACCEPTED if reading.accepted else _UNSURE
         corners = reading.crop.corners().round().astype(np.int32)
         cv2.polylines(canvas, [corners], True, colour, max(line // 14, 1), cv2.LINE_AA)
@@ -37,7 +37,7 @@ def annotate(frame: Rgb, reading: Reading, text: str | None) -> Rgb:
     return canvas
 
 
-def _draw_heat(canvas: Rgb, heatmap: Heatmap, crop: Crop) -> None:
+def draw_heat(canvas: Rgb, heatmap: Heatmap, crop: Crop) -> None:
     left, top, width, height = cv2.boundingRect(crop.corners())
     region = canvas[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
     if not region.size:

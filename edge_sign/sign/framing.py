@@ -31,6 +31,11 @@ def pixels_of(manifest: Manifest, frame: Rgb, crop: Crop) -> Rgb:
         return crop.cut(frame, height)
     if manifest.reads == "hand" or crop != frame_of(manifest, frame, None):
         frame = crop.cut(frame, min(max(round(crop.side), height), 4 * height))
-    if manifest.resize == "antialias":
-        return np.asarray(Image.fromarray(frame).resize((width, height), Image.Resampling.BILINEAR))
-    return np.asarray(cv2.resize(frame, (width, height), interpolation=_INTERPOLATIONS[manifest.resize]))
+    return resized(frame, (height, width), manifest.resize)
+
+
+def resized(picture: Rgb, shape: tuple[int, int], method: str) -> Rgb:
+    """`shape` is height and width, and `method` is as in a manifest."""
+    if method == "antialias":
+        return np.asarray(Image.fromarray(picture).resize(shape[::-1], Image.Resampling.BILINEAR))
+    return np.asarray(cv2.resize(picture, shape[::-1], interpolation=_INTERPOLATIONS[method]))

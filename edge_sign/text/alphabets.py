@@ -24,6 +24,11 @@ def effect_of(text: str) -> str:
     return _CONTROLS.get(text.casefold(), text)
 
 
+def is_sign_name(name: str) -> bool:
+    """Whether a name, in lower case, is far likelier a sign's than a person's."""
+    return len(name) == 1 or any(name in names for names in (*ALPHABETS, _CONTROLS))
+
+
 def is_arabic(texts: Sequence[str]) -> bool:
     """Whether most of an alphabet is in Arabic script."""
     return 2 * sum(bool(re.match("[\u0600-\u06ff]", text)) for text in texts) >= len(texts)

@@ -13,7 +13,7 @@ from edge_sign.collect import sitting
 from edge_sign.collect.app import Collector
 from edge_sign.collect.folder import Folder, checked_name, split_names
 from edge_sign.collect.take import Take
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.opening import open_dataset
 
 
 def names(folder):
@@ -52,8 +52,15 @@ def test_a_signer_records_redoes_and_resumes(page, serve, webcam, drawn, recogni
     expect(page.locator("#sign")).to_have_text("ب")
     page.get_by_role("button", name="Record").click()
     expect(page.get_by_text("Every sign is recorded")).to_be_visible()
-    with open_dataset(folder) as examples:
-        assert sorted(example.label for example in examples) == ["one", "one", "three", "three", "ب", "ب"]
+    with open_dataset(folder) as dataset:
+        assert sorted(example.label for example in dataset.examples) == [
+            "one",
+            "one",
+            "three",
+            "three",
+            "ب",
+            "ب",
+        ]
 
 
 def test_nothing_is_stored_with_no_page_open(

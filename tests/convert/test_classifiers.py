@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from edge_sign import EdgeSignError, Recognizer
 from edge_sign.bundle import HEAD, Bundle
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.runner import Runner
 from edge_sign.sign.framing import frame_of, pixels_of
 from edge_sign_convert.classifiers.description import Description
@@ -35,8 +35,8 @@ def classifier(shape, pool):
 def imported(signers, tmp_path):
     def run(path, **description):
         (folder := tmp_path / "bundle").mkdir(exist_ok=True)
-        with open_dataset(signers) as examples:
-            return import_classifier(path, Description(**description), examples, folder)
+        with open_dataset(signers) as dataset:
+            return import_classifier(path, Description(**description), dataset.examples, folder)
 
     return run
 

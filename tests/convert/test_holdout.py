@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_sign.bundle import Bundle
-from edge_sign.dataset import Example
+from edge_sign.dataset.example import Example
 from edge_sign_convert.holdout import hold_out
 
 NAMES = st.sampled_from("abcdef")

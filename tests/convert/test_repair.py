@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from edge_sign import EdgeSignError, Recognizer
 from edge_sign.bundle import Bundle, hashes
-from edge_sign.dataset import open_dataset
+from edge_sign.dataset.opening import open_dataset
 from edge_sign.runtimes import SUFFIXES
 from edge_sign.runtimes.litert import LiteRt
 from edge_sign_convert import building, gate
@@ -41,7 +41,8 @@ def progress(signers, tmp_path_factory):
     second.kernel.assign(second.kernel / gain[:, None])
     model.save(scratch / "loud.keras")
     (folder := scratch / "bundle").mkdir()
-    with open_dataset(signers) as examples:
+    with open_dataset(signers) as dataset:
+        examples = dataset.examples
         draft = import_classifier(
             scratch / "loud.keras", Description(normalisation="-1..1"), examples, folder
         )

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
+from edge_sign_train.splits import split
 from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_sign import EdgeSignError
-from edge_sign.dataset import Example
-from edge_sign.sampling import thin
-from edge_sign_train.splits import split
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.sampling import thin
 
 
 def examples(classes_of, each=2):

@@ -2,7 +2,7 @@ import numpy as np
 from PIL import Image
 
 from edge_sign.bundle import Bundle
-from edge_sign.dataset import Example
+from edge_sign.dataset.example import Example
 from edge_sign.runner import Runner
 from edge_sign.sign.network import open_network
 from edge_sign_train.hands import find_hands

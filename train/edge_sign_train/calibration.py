@@ -3,6 +3,7 @@
 import numpy as np
 
 from edge_sign.arrays import Floats
+from edge_sign.bundle import Manifest
 from edge_sign.evaluation import Evaluation
 from edge_sign.sign.network import softmax
 
@@ -10,14 +11,19 @@ ACCEPT_THRESHOLD = 0.8
 """Of calibrated confidence. Most misread letters, and most hands that show no letter, fall short of it."""
 
 
-def temperature_for(evaluation: Evaluation, labels: tuple[str, ...]) -> float:
+def temperature_for(evaluation: Evaluation, manifest: Manifest) -> float:
     """From readings that were made at a temperature of 1."""
     pairs = zip(evaluation.examples, evaluation.readings, strict=True)
-    found = [(read.probabilities, labels.index(each.label)) for each, read in pairs if read.label is not None]
+    found = [
+        (read.probabilities, manifest.labels.index(each.label))
+        for each, read in pairs
+        if read.label is not None
+    ]
     if not found:
         return 1.0
     probabilities, truths = map(np.array, zip(*found, strict=True))
-    probabilities = np.column_stack([probabilities, (1 - probabilities.sum(axis=1)).clip(1e-7)])  # no sign
+    if manifest.rejects:
+        probabilities = np.column_stack([probabilities, (1 - probabilities.sum(axis=1)).clip(1e-7)])
     return fit_temperature(np.log(probabilities + 1e-30), truths)
 
 

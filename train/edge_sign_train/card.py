@@ -5,33 +5,28 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 
 from edge_sign.bundle import Manifest
+from edge_sign.dataset.split import Split
 from edge_sign.evaluation import Evaluation
 from edge_sign_train.backbones import BACKBONES
-from edge_sign_train.material import Material
-from edge_sign_train.recipe import BATCH_SIZE, Recipe
+from edge_sign_train.checkpoints import History
+from edge_sign_train.courses import Course
+from edge_sign_train.reporting import scored_on
 
 
-def model_card(
-    name: str,
-    data: str,
-    manifest: Manifest,
-    recipe: Recipe,
-    material: Material,
-    result: Evaluation,
-    credits: str,
-) -> str:
+def model_card(course: Course, split: Split, manifest: Manifest, history: History, result: Evaluation) -> str:
     """Markdown. It names datasets and models by their last path part, never by where they lay."""
     source = Path(__file__).with_name("card.md.jinja").read_text("utf-8")
     template = Template(source, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     return template.render(
-        name=name,
-        data=data,
+        plan=course.plan,
+        recipe=course.recipe,
+        course=course,
         manifest=manifest,
-        recipe=recipe,
-        material=material,
+        steps=history.steps,
         result=result,
-        credits=credits.strip(),
+        split=split,
+        scored_on=scored_on(split),
+        leaked=len(course.plan.survey.leaks(split.training, split.scored)),
         origin=BACKBONES[manifest.backbone].origin,
-        batch_size=BATCH_SIZE,
-        basename=lambda path: Path(path).name,
+        basename=lambda path: Path(path).resolve().name,
     )

@@ -20,12 +20,12 @@ _MIRROR = np.array([-1, 1, 1], np.float32)
 
 def typical_handshapes(material: Material, recognizer: Recognizer) -> Floats:
     """(classes, 21, 3), centred, in crop sides: each class's most typical pose that is read when drawn."""
-    rng, odds = np.random.default_rng(0), material.odds()
+    rng, odds = np.random.default_rng(0), material.odds
     labels = np.array([hand.example.label for hand in material.hands])
     shapes = np.zeros((len(material.labels), 21, 3), np.float32)  # as `nothing` stays, with no hand in it
     for index, label in enumerate(material.labels):
         share, best = odds * (labels == label), -1.0
-        if not share.any():
+        if not share.any() or label in material.two_handed:  # one hand, drawn, would be another sign
             continue
         drawn = rng.choice(len(labels), _POSES, p=share / share.sum())
         for shape in _candidates(np.array([_normalised(material.hands[each].landmarks) for each in drawn])):

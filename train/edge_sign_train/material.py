@@ -7,13 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge_sign.arrays import Rgb
-from edge_sign.dataset import Example, open_pictures, readable
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.opening import open_pictures
+from edge_sign.dataset.reading import readable
+from edge_sign.dataset.sampling import thin
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note
-from edge_sign.sampling import thin
 from edge_sign.text.alphabets import NOTHING, effect_of
-from edge_sign_train.hands import Hand, as_scene, find_hands
+from edge_sign_train.hands import Hand, find_hands
+from edge_sign_train.masks import as_scene
 from edge_sign_train.recipe import Recipe
+from edge_sign_train.shelf import Shelf
 
 _MOST_UNLABELLED = 5000  # from each source
 _MOST_BACKGROUNDS = 1000  # from each source
@@ -28,45 +32,63 @@ class Material:
     scenes: Sequence[Rgb]
     backgrounds: Sequence[Rgb]
     """The scenes that are known to hold no hand."""
-
-    def odds(self) -> np.ndarray:
-        """How often to draw each hand: a signer's long burst of one sign counts for little more."""
-        counts = Counter((hand.example.signer, hand.example.label) for hand in self.hands)
-        odds = np.array([counts[hand.example.signer, hand.example.label] ** -0.75 for hand in self.hands])
-        return odds / odds.sum()
+    odds: np.ndarray
+    """How often to draw each hand."""
+    two_handed: set[str]
+    remarks: list[str]
 
 
-def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe) -> Material:
+def odds_of(examples: Sequence[Example], balance: str) -> np.ndarray:
+    """With weights, every class is drawn alike, and in it a signer's long burst counts for little more."""
+    odds = np.ones(len(examples))
+    if balance != "none":
+        counts = Counter((example.signer, example.label) for example in examples)
+        odds = np.array([counts[example.signer, example.label] ** -0.75 for example in examples])
+        _, classes = np.unique([example.label for example in examples], return_inverse=True)
+        odds /= np.bincount(classes, odds)[classes]
+    return odds / odds.sum()
+
+
+def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe, shelf: Shelf) -> Material:
     """Find the hands of the training examples, and read the recipe's other hands and backgrounds."""
     backgrounds = []
     for source in recipe.backgrounds:
         with open_pictures(source) as pictures:
             backgrounds += _backgrounds(pictures)
 
-    kept = thin(examples, recipe.per_class)
-    if len(kept) < len(examples):
-        note(f"Using {len(kept)} of {len(examples)} training pictures, evenly spaced; see --per-class.")
-    hands, surroundings = find_hands(kept)
+    found = find_hands(examples, shelf)
     # A class named `nothing` may show a hand at rest, or no hand. The second kind are backgrounds.
     blank = {label for label in labels if effect_of(label) == NOTHING}
-    shown = {hand.example for hand in hands}
-    rooms = [example for example in kept if example.label in blank and example not in shown]
-    backgrounds += _backgrounds(rooms)
-    if empty := sorted(set(labels) - blank - {example.label for example in shown}):
+    backgrounds += _backgrounds([example for example in found.handless if example.label in blank])
+    shown = {hand.example.label for hand in found.hands}
+    if empty := sorted({example.label for example in examples} - (blank if shown else set()) - shown):
         raise EdgeSignError(
-            f"No training picture of {empty[0]!r} shows a clear hand. Add some, or remove it."
+            f"No training picture of {empty[0]!r} shows a clear hand. Add some, drop it with --label-map, "
+            "or train on whole pictures with --reads picture."
         )
-    scenes = backgrounds + surroundings
+    remarks = []
+    if handless := [example.name for example in found.handless if example.label not in blank]:
+        remarks.append(
+            f"Training left out {len(handless)} of {len(examples)} pictures, which show no clear hand."
+        )
+        note(f"{remarks[-1]} One is {handless[0]}.")
+    if found.two_handed:
+        remarks.append(f"These signs take two hands: {', '.join(sorted(found.two_handed))}.")
+        note(remarks[-1])
+    scenes = backgrounds + found.scenes
 
     unlabelled: list[Hand] = []
     non_signs: list[Hand] = []
     for sources, others in ((recipe.hands, unlabelled), (recipe.non_signs, non_signs)):
         for source in sources:
             with open_pictures(source) as pictures:
-                found, surroundings = find_hands(thin(pictures, _MOST_UNLABELLED))
-            others += found
-            scenes += surroundings
-    return Material(labels, hands, unlabelled, non_signs, scenes, backgrounds)
+                more = find_hands(thin(pictures, _MOST_UNLABELLED), shelf)
+            others += more.hands
+            scenes += more.scenes
+    odds = odds_of([hand.example for hand in found.hands], recipe.balance)
+    return Material(
+        labels, found.hands, unlabelled, non_signs, scenes, backgrounds, odds, found.two_handed, remarks
+    )
 
 
 def _backgrounds(pictures: Sequence[Example]) -> list[Rgb]:

@@ -2,17 +2,16 @@
 
 from itertools import chain
 
-import cv2
 import keras
 import numpy as np
 from keras import layers
 from numpy.random import Generator
 
-from edge_sign.arrays import Floats, Landmarks
-from edge_sign.hand.crop import Crop, inverse, transform
+from edge_sign.arrays import Floats
 from edge_sign.hand.skeleton import BONES, FINGERS
 from edge_sign_train.inventing import Inventor
 from edge_sign_train.material import Material
+from edge_sign_train.posing import reposed
 
 UNITS = 256
 LABEL_SMOOTHING = 0.02
@@ -38,28 +37,11 @@ def _measurements() -> Floats:
     return matrix
 
 
-def posed(landmarks: Landmarks) -> Floats:
-    """(65,): the landmarks in their own crop's coordinates, then that crop's direction."""
-    return _in_crop(landmarks, Crop.around(landmarks))
-
-
-def _in_crop(landmarks: Landmarks, crop: Crop) -> Floats:
-    inside = transform(landmarks, inverse(crop.to_frame()))
-    return np.concatenate([inside.ravel(), crop.direction()])
-
-
-def _reposed(landmarks: Landmarks, rng: Generator) -> Floats:
-    turn = cv2.Rodrigues(rng.normal(0, (0.22, 0.28, 0.17)))[0]
-    stretch = np.exp(rng.normal(0, (0.06, 0.06, 0.2))) * (rng.choice([-1, 1]), 1, 1)
-    moved = ((landmarks - landmarks[0]) * stretch @ turn).astype(np.float32)
-    return _in_crop(moved, Crop.around(moved).moved(zoom=rng.uniform(0.9, 1.12), turn=rng.normal(0, 0.08)))
-
-
 def _examples(material: Material, count: int, rng: Generator) -> tuple[Floats, np.ndarray]:
     """Poses and their classes, of which no sign is the last."""
     hands = np.array([hand.landmarks for hand in material.hands])
     labels = np.array([material.labels.index(hand.example.label) for hand in material.hands])
-    drawn = rng.choice(len(hands), round(count * (1 - _NON_SIGN_SHARE)), p=material.odds())
+    drawn = rng.choice(len(hands), round(count * (1 - _NON_SIGN_SHARE)), p=material.odds)
     inventor, given = Inventor(hands, labels, rng), material.non_signs
     non_signs = (
         given[int(rng.integers(len(given)))].landmarks
@@ -67,7 +49,7 @@ def _examples(material: Material, count: int, rng: Generator) -> tuple[Floats, n
         else inventor.draw()
         for _ in range(count - len(drawn))
     )
-    poses = np.array([_reposed(shape, rng) for shape in chain(hands[drawn], non_signs)])
+    poses = np.array([reposed(shape, rng) for shape in chain(hands[drawn], non_signs)])
     return poses, np.pad(labels[drawn], (0, count - len(drawn)), constant_values=len(material.labels))
 
 

@@ -1,14 +1,36 @@
 """The choices that make up a training run."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
-BATCH_SIZE = 32
+from edge_sign.errors import EdgeSignError
+
+SPLITS = ("auto", "signer", "cluster", "given", "random", "k-fold", "leave-one-signer-out")
+CHOICES = {
+    "reads": ("hand", "picture"),
+    "balance": ("weights", "undersample", "none"),
+    "schedule": ("cosine", "plateau", "constant"),
+    "augment": ("webcam", "light", "none"),
+}
+_RANGES = {
+    "steps": (1, 10**8),
+    "per_class": (1, 10**9),
+    "seed": (0, 2**31),
+    "size": (32, 512),
+    "folds": (2, 100),
+    "epochs": (1, 10**5),
+    "batch_size": (2, 4096),
+    "rate": (math.ulp(0), 1),
+    "weight_decay": (0, 10),
+    "patience": (1, 10**5),
+    "workers": (1, 256),
+}
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Each field is the `edge-sign train` option of the same name; docs/training.md explains them."""
+    """Each field is the key of that name in a recipe file; docs/training.md explains them."""
 
     backbone: str = "hand-lite"
     steps: int | None = None
@@ -21,3 +43,60 @@ class Recipe:
     per_class: int = 600
     credits: Path | None = None
     seed: int = 0
+    adapt: str | None = None
+    """`from`, in a file and on the command line."""
+    reads: str = "hand"
+    size: int | None = None
+    split: str = "auto"
+    folds: int | None = None
+    balance: str = "weights"
+    epochs: int | None = None
+    batch_size: int = 32
+    rate: float | None = None
+    weight_decay: float = 0.01
+    schedule: str = "cosine"
+    patience: int | None = None
+    augment: str = "webcam"
+    freeze: bool = True
+    mixed_precision: bool | None = None
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, known in CHOICES.items():
+            if (given := getattr(self, name)) not in known:
+                raise EdgeSignError(f"{name} cannot be {given!r}. Choose from {', '.join(known)}.")
+        for name, (low, high) in _RANGES.items():
+            if (given := getattr(self, name)) is not None and not low <= given <= high:
+                raise EdgeSignError(
+                    f"{name} is {given}. Give {f'{low} to' if low != math.ulp(0) else 'above 0, up to'} {high}."
+                )
+        if self.split not in SPLITS and not self.split.lower().endswith(".json"):
+            raise EdgeSignError(
+                f"There is no split {self.split!r}. Choose from {', '.join(SPLITS)}, or give a run's split.json."
+            )
+        clashes = {
+            "Give steps or epochs, and not both.": self.steps and self.epochs,
+            "--validate-on makes one split by signer. Omit --split and --folds.": self.validate_on
+            and (self.folds or self.split not in ("auto", "signer")),
+            f"The split {self.split} makes its own folds. Omit --folds.": self.folds
+            and self.split not in ("auto", "signer", "cluster", "random", "k-fold"),
+            "--from keeps its model's network. Omit --start, --teacher, --reads, --size and --hands.": self.adapt
+            and (self.start or self.teacher or self.reads != "hand" or self.size or self.hands),
+            "A model that follows the hand needs all its augmentation. Omit augment, or read pictures.": (
+                self.reads == "hand" and self.augment != "webcam"
+            ),
+            "A whole-picture model learns only from labelled pictures. Omit --backgrounds, --hands and "
+            "--non-signs.": self.reads == "picture" and (self.backgrounds or self.hands or self.non_signs),
+        }
+        if clash := next((message for message, found in clashes.items() if found), None):
+            raise EdgeSignError(clash)
+
+    @property
+    def steered(self) -> bool:
+        """Whether validation changes the course of training, and so cannot also be the score."""
+        return bool(self.patience) or self.schedule == "plateau"
+
+    def steps_for(self, pictures: int) -> int:
+        if self.epochs:
+            return self.epochs * math.ceil(pictures / self.batch_size)
+        return self.steps or min(max(40 * pictures // self.batch_size, 400), 4000)

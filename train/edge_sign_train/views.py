@@ -11,7 +11,7 @@ from edge_sign.arrays import Affine, Floats, Landmarks, Rgb
 from edge_sign.camera import lighting
 from edge_sign.hand.crop import Crop, inverse, transform, warp
 from edge_sign_train.hands import Hand
-from edge_sign_train.poses import posed
+from edge_sign_train.posing import posed
 
 
 @dataclass(frozen=True)
@@ -119,13 +119,15 @@ class Viewer:
         tint, paste = hand.grey and rng.random() < 0.85, rng.random() < 0.5
         if not (tint or paste):
             return pixels
+        if (outline := hand.mask()) is None:
+            return (lighting.skin_tinted if tint else lighting.skin_shaded)(pixels, rng)
         if tint:
             pixels = lighting.skin_tinted(pixels, rng)
         if rng.random() < 0.5:
             pixels = lighting.skin_shaded(pixels, rng)
         if paste:
             behind = self._background()
-        mask = warp(hand.mask(), to_picture, self._size, cv2.BORDER_CONSTANT)
+        mask = warp(outline, to_picture, self._size, cv2.BORDER_CONSTANT)
         share = cv2.blur(mask, (3, 3)) * np.float32(1 / 255)
         return np.asarray(cv2.blendLinear(pixels, behind, share, 1 - share))
 

@@ -13,7 +13,8 @@ import numpy as np
 from jinja2 import Template
 
 from edge_sign.bundle import CARD, FINDER, HEAD, Bundle, Export, Manifest, hashes
-from edge_sign.dataset import Example, readable
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.reading import readable
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note
 from edge_sign.runner import Runner
@@ -56,6 +57,13 @@ def fingerprint(path: Path, description: Description) -> str:
     return hashlib.sha256(b"".join(each.read_bytes() for each in files) + settings).hexdigest()
 
 
+def add_finder(folder: Path) -> int:
+    """Give a classifier's bundle the network that follows the hand for it, and return its input's side."""
+    finder = Bundle.open(FINDER_MODEL)
+    shutil.copyfile(finder.file(finder.manifest.exports[0].file), folder / f"{FINDER}.tflite")
+    return finder.manifest.input_size
+
+
 def import_classifier(
     path: Path, description: Description, examples: Sequence[Example], folder: Path
 ) -> Bundle:
@@ -64,8 +72,7 @@ def import_classifier(
     original: Original = resolve_name(f"{__package__}.{opener_for(path)}")(path, description)
     export = Export(f"model-float32{SUFFIXES[original.format]}", original.format, "float32")
     original.export(folder / export.file)
-    finder = Bundle.open(FINDER_MODEL)
-    shutil.copyfile(finder.file(finder.manifest.exports[0].file), folder / f"{FINDER}.tflite")
+    finder_size = add_finder(folder)
     height, width = original.shape
     from_pytorch = original.format == "onnx" or description.backbone
     manifest = Manifest(
@@ -77,7 +84,7 @@ def import_classifier(
         exports=(export,),
         sha256=hashes(folder),
         reads=description.reads,
-        finder_size=finder.manifest.input_size,
+        finder_size=finder_size,
         original_sha256=fingerprint(path, description),
         resize=description.resize or ("antialias" if from_pytorch else "bilinear"),
     )

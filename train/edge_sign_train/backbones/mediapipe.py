@@ -36,7 +36,7 @@ class HandBackbone:
 
     def build(self) -> keras.Model:
         crop = keras.Input((self.size, self.size, 3))
-        x = layers.Conv2D(24, 3, 2, "same", activation="relu6", trainable=False)(
+        x = layers.Conv2D(24, 3, 2, "same", activation="relu6", trainable=not self.frozen_stages)(
             layers.Rescaling(1 / 255)(crop)
         )
         for number, stage in enumerate(self.stages):
@@ -53,9 +53,11 @@ class HandBackbone:
         return keras.Model(crop, _filter(x, 6, 3, 1, trainable=True), name="backbone")
 
     def load(self, network: keras.Model) -> None:
-        """The presence and landmark heads get MediaPipe's weights too."""
+        """Any presence and landmark heads get MediaPipe's weights too."""
         *convolutions, _handedness, presence, landmarks, _world = _read_layers(self.weights)
         network.get_layer("backbone").set_weights([array for layer in convolutions for array in layer])
+        if "landmarks" not in network.output:
+            return
         network.get_layer("presence").set_weights(presence)
         network.get_layer("landmarks").set_weights(
             [array / 224 for array in landmarks]

@@ -1,5 +1,6 @@
 """MobileNetV3 and EfficientNet in Keras. Layers carry timm's names, so timm's weights load into them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -18,7 +19,6 @@ from edge_sign.errors import EdgeSignError
 from edge_sign.stderr import silenced
 
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
-_FROZEN_STAGES = 2  # they see the most pixels, so they cost the most to train
 _GATES = {"hard_silu": ("relu", "hard_sigmoid"), "silu": ("silu", "sigmoid")}  # of squeeze-excite
 _PARTS = {
     "kernel": "weight",
@@ -42,18 +42,28 @@ class Block(NamedTuple):
     activation: str = ""  # where it differs from the network's
 
 
-@dataclass
-class TimmBackbone:
+@dataclass(kw_only=True)
+class Pretrained(ABC):
+    """A network with timm's ImageNet weights."""
+
     weights: str
-    stem: int
-    activation: str
-    blocks: tuple[Block, ...]
-    features: int
     hidden: int = 0
     """Units between the pool and the classes in timm's own head. MobileNetV3 has them."""
+    activation: str = "relu"
+    head: str = "classifier"
     size: int = 128
+    frozen_stages: int = 2
+    """They see the most pixels, so they cost the most to train."""
     rate: float = 1.5e-3
     landmark_error: float = 0.04
+
+    @abstractmethod
+    def features_of(self, x: keras.KerasTensor) -> keras.KerasTensor:
+        """From normalised RGB to the last feature map."""
+
+    @abstractmethod
+    def stages(self) -> list[tuple[str, ...]]:
+        """How the names of the first stages' layers begin."""
 
     @property
     def origin(self) -> str:
@@ -62,8 +72,8 @@ class TimmBackbone:
     def build(self) -> keras.Model:
         crop = keras.Input((self.size, self.size, 3))
         normalised = layers.Rescaling((1 / 255 / _DEVIATION).tolist(), (-_MEAN / _DEVIATION).tolist())(crop)
-        backbone = keras.Model(crop, self._features(normalised), name="backbone")
-        frozen = ("conv_stem", "bn1", *(f"blocks.{stage}." for stage in range(_FROZEN_STAGES)))
+        backbone = keras.Model(crop, self.features_of(normalised), name="backbone")
+        frozen = tuple(name for stage in self.stages()[: self.frozen_stages] for name in stage)
         for layer in backbone.layers:
             layer.trainable = not layer.name.startswith(frozen)
         return backbone
@@ -84,10 +94,10 @@ class TimmBackbone:
         try:
             weights = load_file(path)
             picture = keras.Input((*shape, 3))
-            x = layers.GlobalAveragePooling2D()(self._features(picture))
+            x = layers.GlobalAveragePooling2D()(self.features_of(picture))
             if self.hidden:
                 x = layers.Dense(self.hidden, self.activation, name="conv_head")(x)
-            model = keras.Model(picture, layers.Dense(len(weights["classifier.bias"]), name="classifier")(x))
+            model = keras.Model(picture, layers.Dense(len(weights[f"{self.head}.bias"]), name=self.head)(x))
             _load(model, weights)
         except (SafetensorError, KeyError, ValueError, TypeError):
             raise EdgeSignError(
@@ -96,36 +106,48 @@ class TimmBackbone:
             ) from None
         return model
 
-    def _features(self, x: keras.KerasTensor) -> keras.KerasTensor:
-        x = _normed(_convolve(x, "conv_stem", 3, 2, self.stem), "bn1", self.activation)
+
+@dataclass(kw_only=True)
+class Mobile(Pretrained):
+    """A stack of inverted-residual blocks."""
+
+    stem: int
+    blocks: tuple[Block, ...]
+    features: int
+
+    def stages(self) -> list[tuple[str, ...]]:
+        return [("conv_stem", "bn1", "blocks.0."), ("blocks.1.",)]
+
+    def features_of(self, x: keras.KerasTensor) -> keras.KerasTensor:
+        x = normed(convolve(x, "conv_stem", 3, 2, self.stem), "bn1", self.activation)
         for stage, blocks in groupby(self.blocks, lambda block: block.stage):
             for number, block in enumerate(blocks):
                 x = self._block(x, block, f"blocks.{stage}.{number}.")
         last = f"blocks.{self.blocks[-1].stage + 1}.0."
         convolution, norm = (f"{last}conv", f"{last}bn1") if self.hidden else ("conv_head", "bn2")
-        return _normed(_convolve(x, convolution, 1, 1, self.features), norm, self.activation)
+        return normed(convolve(x, convolution, 1, 1, self.features), norm, self.activation)
 
     def _block(self, x: keras.KerasTensor, block: Block, name: str) -> keras.KerasTensor:
         activation, widens = block.activation or self.activation, block.widened != x.shape[-1]
         norms = (f"{name}bn{number}" for number in (1, 2, 3))
         y = (
-            _normed(_convolve(x, f"{name}conv_pw", 1, 1, block.widened), next(norms), activation)
+            normed(convolve(x, f"{name}conv_pw", 1, 1, block.widened), next(norms), activation)
             if widens
             else x
         )
-        y = _normed(_convolve(y, f"{name}conv_dw", block.kernel, block.stride), next(norms), activation)
+        y = normed(convolve(y, f"{name}conv_dw", block.kernel, block.stride), next(norms), activation)
         if block.squeezed:
             inner, gate = _GATES[self.activation]
             scale = layers.GlobalAveragePooling2D(keepdims=True)(y)
             scale = layers.Conv2D(block.squeezed, 1, activation=inner, name=f"{name}se.conv_reduce")(scale)
             scale = layers.Conv2D(block.widened, 1, activation=gate, name=f"{name}se.conv_expand")(scale)
             y = layers.Multiply()([y, scale])
-        y = _convolve(y, f"{name}conv_pw{'l' if widens else ''}", 1, 1, block.channels)
-        y = _normed(y, next(norms), "linear")
+        y = convolve(y, f"{name}conv_pw{'l' if widens else ''}", 1, 1, block.channels)
+        y = normed(y, next(norms), "linear")
         return layers.Add()([y, x]) if y.shape == x.shape else y
 
 
-def _convolve(
+def convolve(
     x: keras.KerasTensor, name: str, kernel: int, stride: int, channels: int = 0
 ) -> keras.KerasTensor:
     """Depthwise unless `channels` is given."""
@@ -137,7 +159,7 @@ def _convolve(
     return layers.DepthwiseConv2D(kernel, stride, **options)(x)
 
 
-def _normed(x: keras.KerasTensor, name: str, activation: str) -> keras.KerasTensor:
+def normed(x: keras.KerasTensor, name: str, activation: str) -> keras.KerasTensor:
     return layers.Activation(activation)(layers.BatchNormalization(momentum=0.95, epsilon=1e-5, name=name)(x))
 
 
@@ -150,13 +172,6 @@ def _load(model: keras.Model, weights: Mapping[str, Floats]) -> None:
             elif array.ndim > 1:
                 array = array.transpose(2, 3, 1, 0) if variable.ndim == 4 else array.reshape(len(array), -1).T
             variable.assign(array.astype(np.float32))
-
-
-def open_classifier(backbone: str, path: Path, shape: tuple[int, int]) -> keras.Model:
-    """For `edge-sign convert`, which finds this as an entry point."""
-    if backbone not in BACKBONES:
-        raise EdgeSignError(f"There is no timm backbone {backbone!r}. Choose from {', '.join(BACKBONES)}.")
-    return BACKBONES[backbone].classifier(path, shape)
 
 
 def _efficientnet(widths: tuple[int, ...], depths: tuple[int, ...], squeeze: bool) -> tuple[Block, ...]:
@@ -199,11 +214,22 @@ _B0 = (16, 24, 40, 80, 112, 192, 320), (1, 2, 2, 3, 3, 4, 1)
 _B2 = (16, 24, 48, 88, 120, 208, 352), (2, 3, 3, 4, 4, 5, 2)
 
 BACKBONES = {
-    "mobilenetv3-small": TimmBackbone("mobilenetv3_small_100.lamb_in1k", 16, "hard_silu", _SMALL, 576, 1024),
-    "mobilenetv3-large": TimmBackbone("mobilenetv3_large_100.ra_in1k", 16, "hard_silu", _LARGE, 960, 1280),
-    "efficientnet-lite0": TimmBackbone(
-        "efficientnet_lite0.ra_in1k", 32, "relu6", _efficientnet(*_B0, False), 1280
-    ),
-    "efficientnet-b0": TimmBackbone("efficientnet_b0.ra_in1k", 32, "silu", _efficientnet(*_B0, True), 1280),
-    "efficientnet-b2": TimmBackbone("efficientnet_b2.ra_in1k", 32, "silu", _efficientnet(*_B2, True), 1408),
+    name: Mobile(
+        weights=weights, stem=stem, activation=activation, blocks=blocks, features=features, hidden=hidden
+    )
+    for name, weights, stem, activation, blocks, features, hidden in (
+        ("mobilenetv3-small", "mobilenetv3_small_100.lamb_in1k", 16, "hard_silu", _SMALL, 576, 1024),
+        ("mobilenetv3-large", "mobilenetv3_large_100.ra_in1k", 16, "hard_silu", _LARGE, 960, 1280),
+        (
+            "efficientnet-lite0",
+            "efficientnet_lite0.ra_in1k",
+            32,
+            "relu6",
+            _efficientnet(*_B0, False),
+            1280,
+            0,
+        ),
+        ("efficientnet-b0", "efficientnet_b0.ra_in1k", 32, "silu", _efficientnet(*_B0, True), 1280, 0),
+        ("efficientnet-b2", "efficientnet_b2.ra_in1k", 32, "silu", _efficientnet(*_B2, True), 1408, 0),
+    )
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edge_sign.dataset import Example
+from edge_sign.dataset.example import Example
 
 HELD_OUT = 0.12
 

@@ -1,0 +1,1 @@
+"""Labelled pictures, in whatever layout they were downloaded."""

@@ -1,0 +1,28 @@
+"""What the names of files, folders and classes mean, however they were typed."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+PARTS = TRAINING, VALIDATION, TEST = "training", "validation", "test"
+_PART = re.compile(r"(?<![a-z])(?:(train(?:ing)?)|(val(?:id|idation)?)|(test(?:ing)?))(?:set|data)?(?![a-z])")
+
+
+def key(name: str) -> str:
+    """Names with one key are one name."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """From each name to the commonest way in which it was written."""
+    counts, chosen = Counter(names), dict[str, str]()
+    for name in sorted(counts, key=lambda name: (-counts[name], name)):
+        chosen.setdefault(key(name), unicodedata.normalize("NFC", name.strip()))
+    return {name: chosen[key(name)] for name in counts}
+
+
+def part_named(name: str) -> str | None:
+    """The part of a split that a name such as `valid`, `train2017` or `asl_alphabet_test` stands for."""
+    found = {PARTS[match.lastindex - 1] for match in _PART.finditer(key(name)) if match.lastindex}
+    return found.pop() if len(found) == 1 else None

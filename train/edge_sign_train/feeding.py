@@ -1,0 +1,57 @@
+"""Draws batches ahead of the network."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol
+
+import cv2
+import numpy as np
+from loky import ProcessPoolExecutor
+
+from edge_sign.arrays import Floats
+
+Arrays = dict[str, Floats]
+Batch = tuple[Arrays, Arrays, Arrays]
+"""Inputs, targets, and each example's weight in each loss."""
+
+
+class Source(Protocol):
+    """It must pickle, and import no Keras, since worker processes get a copy."""
+
+    def draw(self, rng: np.random.Generator, decoys: Floats) -> Batch: ...
+
+
+_source: Source
+
+
+def feed(
+    source: Source, seed: int, steps: Iterable[int], decoys: Callable[[], Floats], workers: int = 1
+) -> Generator[Batch, None, None]:
+    """A step's batch depends on the seed and the step, and not on who drew it or on any earlier batch."""
+    pool = (
+        ProcessPoolExecutor(workers, initializer=_adopt, initargs=(source,))
+        if workers > 1
+        else ThreadPoolExecutor(1)
+    )
+    draw = _draw if workers > 1 else source.draw
+    with pool:
+        pending: deque[Future[Batch]] = deque()
+        for step in steps:
+            pending.append(pool.submit(draw, np.random.default_rng([seed, step]), decoys()))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _adopt(source: Source) -> None:
+    global _source
+    _source = source
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the trainer's to handle
+
+
+def _draw(rng: np.random.Generator, decoys: Floats) -> Batch:
+    return _source.draw(rng, decoys)

@@ -1,0 +1,148 @@
+"""All that can be settled, or refused, before any training."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from edge_sign.bundle import MEMORIES, WEIGHTS, Bundle
+from edge_sign.dataset.example import Example, Fault
+from edge_sign.dataset.labels import relabelled
+from edge_sign.dataset.likeness import Survey, survey
+from edge_sign.dataset.names import key
+from edge_sign.dataset.opening import Dataset
+from edge_sign.dataset.split import Split, fingerprint
+from edge_sign.errors import EdgeSignError
+from edge_sign.progress import note, note_each
+from edge_sign.text.alphabets import texts_for
+from edge_sign_train.recipe import Recipe
+from edge_sign_train.splitting import splits
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: Recipe
+    name: str
+    data: str
+    labels: tuple[str, ...]
+    texts: tuple[str, ...]
+    teacher: Bundle | None
+    start: Bundle | None
+    """The model that is started from, or adapted."""
+    credits: str
+    survey: Survey
+    faults: list[Fault]
+    splits: list[Split]
+
+    @property
+    def elders(self) -> list[Bundle]:
+        """The models that this one learns from."""
+        return [bundle for bundle in (self.teacher, self.start) if bundle]
+
+    @property
+    def seen(self) -> set[str]:
+        return {signer for bundle in self.elders for signer in bundle.manifest.trained_on}
+
+    def identity(self) -> str:
+        """It differs between runs that may not share a checkpoint."""
+        parts = [
+            [(each.name, each.label) for each in part]
+            for split in self.splits
+            for part in split.parts.values()
+        ]
+        models = [bundle.manifest.sha256 for bundle in self.elders]
+        facts = replace(self.recipe, workers=None), fingerprint(self.survey.examples), parts, models
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
+    teacher, start = _teacher(recipe), _start(recipe)
+    for source in (*recipe.backgrounds, *recipe.hands, *recipe.non_signs):
+        if not any(path.is_file() for path in source.parents) and not source.exists():
+            raise EdgeSignError(f"{source} does not exist. Give a folder or a zip of pictures.")
+    credits = recipe.credits.read_text("utf-8-sig", errors="replace") if recipe.credits else ""
+    if dataset.empty_classes:
+        raise _empty(dataset.empty_classes[0], "is empty")
+    examples, labels = dataset.examples, tuple(sorted({example.label for example in dataset.examples}))
+    if start and recipe.adapt:
+        examples, labels = _joined(examples, start)
+        recipe = replace(recipe, backbone=start.manifest.backbone, size=start.manifest.input_size)
+    elif len(labels) < 2:
+        raise EdgeSignError(f"The dataset has one class, {labels[0]!r}. Training needs at least two.")
+    elif teacher:
+        if set(map(key, teacher.manifest.labels)) != set(map(key, labels)):
+            raise EdgeSignError(f"The teacher {recipe.teacher} has other classes. Train it on this dataset.")
+        examples, labels = relabelled(examples, teacher.manifest.labels), teacher.manifest.labels
+    kept = start.manifest.texts if start and recipe.adapt else ()
+    texts = (*kept, *texts_for(labels)[len(kept) :])
+
+    found = survey(examples)
+    note_each("Left out", [fault.message for fault in found.faults])
+    if lost := sorted({each.label for each in examples} - {each.label for each in found.examples}):
+        raise _empty(lost[0], "has no picture that can be read")
+    plan = Plan(
+        recipe,
+        name,
+        data,
+        labels,
+        texts,
+        teacher,
+        start,
+        credits,
+        found,
+        [*dataset.faults, *found.faults],
+        [],
+    )
+    return replace(plan, splits=_inherited(plan) or splits(found, recipe, plan.seen))
+
+
+def _teacher(recipe: Recipe) -> Bundle | None:
+    teacher = Bundle.open(recipe.teacher) if recipe.teacher else None
+    if teacher and teacher.manifest.reads != {"hand": "tracked"}.get(recipe.reads, recipe.reads):
+        raise EdgeSignError(
+            f"{teacher.name} sees another part of a picture than this model would. "
+            f"Give a teacher that was trained with --reads {recipe.reads}."
+        )
+    return teacher
+
+
+def _start(recipe: Recipe) -> Bundle | None:
+    if not (model := recipe.adapt or recipe.start):
+        return None
+    start = Bundle.open(model)
+    manifest = start.manifest
+    if WEIGHTS not in manifest.sha256:
+        raise EdgeSignError(f"{start.name} is an imported classifier. Give a model that edge-sign trained.")
+    if recipe.adapt and MEMORIES not in manifest.sha256:
+        raise EdgeSignError(
+            f"{start.name} has no {MEMORIES}, so it would forget its signs. Use --start, with all its pictures."
+        )
+    if not recipe.adapt and manifest.backbone != recipe.backbone:
+        raise EdgeSignError(f"{start.name} has another backbone. Add --backbone {manifest.backbone}.")
+    return start
+
+
+def _joined(examples: list[Example], model: Bundle) -> tuple[list[Example], tuple[str, ...]]:
+    """A model's classes, and then the new ones. A folder may be named for what its class writes."""
+    own = model.manifest.labels
+    known = {
+        key(name): label
+        for names in (model.manifest.texts, own)
+        for name, label in zip(names, own, strict=True)
+    }
+    examples = [replace(each, label=known.get(key(each.label), each.label)) for each in examples]
+    return examples, (*own, *sorted({example.label for example in examples} - set(own)))
+
+
+def _inherited(plan: Plan) -> list[Split]:
+    """What a teacher has trained on cannot score its student, so on the same pictures its split holds."""
+    recipe = plan.recipe
+    if recipe.split == "auto" and not (recipe.folds or recipe.validate_on or recipe.steered):
+        for bundle in plan.elders:
+            split = Split.of_run(bundle.folder, plan.survey.examples)
+            if split and sum(map(len, split.parts.values())) == len(plan.survey.examples):
+                note(f"Keeping the split of {bundle.name}.")
+                return [split]
+    return []
+
+
+def _empty(label: str, how: str) -> EdgeSignError:
+    return EdgeSignError(f"The class {label!r} {how}. Add pictures, remove it, or drop it with --label-map.")
