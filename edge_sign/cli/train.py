@@ -50,7 +50,7 @@ def train(
     per_class: Annotated[
         int | None, _option("N", "Most pictures of a class from one signer; or 600.")
     ] = None,
-    steps: Annotated[int | None, _option("N", "Batches to train on; by default 400 to 4000.")] = None,
+    steps: Annotated[int | None, _option("N", "Batches to train on; by default 500 to 4000.")] = None,
     epochs: Annotated[int | None, _option("N", "Passes over the pictures, in place of --steps.")] = None,
     rate: Annotated[float | None, _option("X", "The learning rate; by default the backbone's.")] = None,
     patience: Annotated[int | None, _option("N", "Stop after this many checks with no better loss.")] = None,
@@ -70,7 +70,7 @@ def train(
     A run that was stopped goes on when the same command is given again.
     """
     given = {name: each for name, each in locals().items() if name in Recipe.__dataclass_fields__}
-    changes = {
+    changes: dict[str, Any] = {
         name: tuple(each) if isinstance(each, list) else each
         for name, each in given.items()
         if each not in (None, [])

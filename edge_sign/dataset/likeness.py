@@ -20,6 +20,7 @@ At 0.95, five of 2,062 pictures of different people before one wall are joined. 
 most of some ArASL2018 classes.
 """
 _SIDE = 16
+_WORTH_A_BAR = 100  # pictures
 _MOST_COMPARED = 2500  # pictures of a class, each with each
 _BLOCK, _SHUFFLES = 512, 3  # a larger class is compared in blocks of likely neighbours, several times over
 
@@ -50,10 +51,11 @@ class Survey:
 
 def survey(examples: Sequence[Example]) -> Survey:
     """Decode every picture once. Time and memory grow in step with their number."""
-    read, digests, faults = [], [], list[Fault]()
+    read, digests, faults = list[Example](), [], list[Fault]()
     thumbnails = np.empty((len(examples), _SIDE, _SIDE), np.uint8)
+    title = "Comparing pictures" if len(examples) > _WORTH_A_BAR else None
     workers = [_fingerprint] * workers_for(len(examples))
-    for example, (digest, thumbnail) in examine(examples, workers, faults, "Comparing pictures"):
+    for example, (digest, thumbnail) in examine(examples, workers, faults, title):
         thumbnails[len(read)] = thumbnail
         read.append(example)
         digests.append(digest)

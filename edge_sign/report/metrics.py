@@ -82,11 +82,12 @@ class Confusion:
         return {name: float(figures[name]) for name in TITLES}
 
     def redrawn(self, rng: np.random.Generator) -> "Confusion":
-        """One draw of the Bayesian bootstrap. It allows for an unseen error, or 100% would have no interval."""
+        """A draw of the Poisson bootstrap. It allows for an unseen error, or 100% would be certain."""
         truth = rng.choice(self.present)
         read = rng.choice([*self.present[self.present != truth], len(self.labels)])
-        weights = rng.gamma(np.append(self.counts, 1))
-        return Confusion(self.labels, np.append(self.truths, truth), np.append(self.reads, read), weights)
+        counts = np.append(rng.poisson(self.counts), rng.exponential())
+        drawn = counts > 0
+        return Confusion(self.labels, np.append(self.truths, truth)[drawn], np.append(self.reads, read)[drawn], counts[drawn])
 
 
 def summary(evaluation: Evaluation, confusion: Confusion) -> dict[str, dict[str, Any]]:

@@ -27,7 +27,7 @@ def worst_errors(evaluation: Evaluation, runner: Runner) -> list[dict[str, Any]]
     """The surest wrong answers first, and missed hands last. The dataset must still be open."""
     rows = zip(evaluation.examples, evaluation.readings, evaluation.right, strict=True)
     wrong = sorted((row[:2] for row in rows if not row[2]), key=lambda row: -row[1].confidence)
-    kinds, chosen = Counter[tuple[str, str | None]](), []
+    kinds, chosen = Counter[tuple[str, str | None]](), list[Example]()
     for example, reading in wrong:
         kinds[example.label, reading.label] += 1
         if kinds[example.label, reading.label] <= _OF_ONE_KIND and len(chosen) < MOST:
@@ -55,9 +55,9 @@ def _views(picture: Rgb, reading: Reading) -> list[Rgb]:
     """The part that was read, upright, and then the same under its heat map."""
     crop, view = reading.crop, Crop.whole(picture)
     if crop and crop.side * max(1, crop.aspect) < view.side:
-        view = Crop(crop.x, crop.y, crop.side)
+        view = Crop(crop.x, crop.y, max(crop.side, view.side / 4))
     sharp = view.cut(picture, max(_SIDE, round(view.side)), cv2.BORDER_CONSTANT)
-    views = [np.asarray(cv2.resize(sharp, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA))]
+    views = [np.asarray(cv2.resize(sharp, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA), np.uint8)]
     if crop and reading.heatmap is not None:
         zoom = _SIDE / view.side
         x, y = ((at - middle) * zoom + _SIDE / 2 for at, middle in ((crop.x, view.x), (crop.y, view.y)))

@@ -2,7 +2,6 @@ import os
 import platform
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import onnxruntime
@@ -16,7 +15,7 @@ from edge_sign_convert.equalising import equalise
 from edge_sign_convert.formats import open_format, translate, within
 from edge_sign_convert.keras_export import export_tflite
 from edge_sign_train.backbones import BACKBONES
-from edge_sign_train.network import build_network, load_network
+from edge_sign_train.network import Architecture, load_network
 
 OLD_RUNTIME = """
 import sys
@@ -33,10 +32,8 @@ for path in sys.argv[2:]:
 def exported(request, make_crops, tmp_path_factory):
     """A pretrained backbone's Keras outputs on one crop, and a folder with its nine files."""
     name, folder, crops = request.param, tmp_path_factory.mktemp("formats"), make_crops(64, 8)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(BACKBONES, name, replace(BACKBONES[name], size=64))
-        network = build_network(name, classes=5)
-        BACKBONES[name].load(network)
+    network = Architecture(name, classes=5, size=64).build()
+    BACKBONES[name].load(network)
     export_tflite(network, source := folder / "keras.tflite")
     for format, suffix in SUFFIXES.items():
         translate(source, format, source := folder / f"float32{suffix}")

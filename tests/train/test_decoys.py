@@ -9,5 +9,5 @@ def test_the_search_ends_on_what_looks_like_a_hand_and_only_there(drawn, empty_r
     lure = drawn("V")
     decoys = find_decoys(load_network(Bundle.open("asl")), [lure, empty_room], np.random.default_rng(0))
     assert len(decoys) > 100
-    assert all(scene is lure for scene, _ in decoys)
-    assert np.median([abs(crop.x - 320) for _, crop in decoys]) < 40
+    assert set(decoys[:, 0]) == {0}
+    assert np.median(abs(decoys[:, 1] - 320)) < 40

@@ -6,12 +6,14 @@ from edge_sign.dataset.example import Example
 from edge_sign.runner import Runner
 from edge_sign.sign.network import open_network
 from edge_sign_train.hands import find_hands
+from edge_sign_train.shelf import Shelf
 from edge_sign_train.views import TRACKED, Viewer
 
 
 def test_a_views_landmarks_follow_its_pixels_through_every_distortion(drawn, tmp_path):
     Image.fromarray(drawn("L")).save(tmp_path / "a.png")
-    (hand,), scenes = find_hands([Example(tmp_path / "a.png", "a.png")])
+    found = find_hands([Example(tmp_path / "a.png", "a.png")], Shelf(tmp_path / "shelf"))
+    (hand,), scenes = found.hands, found.scenes
     viewer, network = (
         Viewer(128, scenes, np.random.default_rng(0)),
         open_network(Runner.of(Bundle.open("asl"))),

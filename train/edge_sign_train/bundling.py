@@ -84,8 +84,9 @@ def _write(course: Course, split: Split, history: History, folder: Path) -> Eval
         sha256=hashes(folder),
         trained_on=tuple(sorted(plan.seen | signers_of(split.training))),
         validated_on=tuple(sorted(signers_of(split.validation) - signers_of(split.training))),
-        **{"accept_threshold": ACCEPT_THRESHOLD} | fields,
+        accept_threshold=ACCEPT_THRESHOLD,
     )
+    manifest = replace(manifest, **fields)
 
     def recognizer() -> Recognizer:
         return Recognizer(Runner.of(Bundle(folder, manifest)))

@@ -21,7 +21,7 @@ _IDENTITY, _LOCK = "identity.txt", "lock"
 
 @dataclass(frozen=True)
 class Check:
-    """Training's figures are means since the check before. There are none of validation with no hand in it."""
+    """Training's figures are means since the check before. Validation has none if it shows no hand."""
 
     step: int
     training_loss: float
@@ -79,7 +79,7 @@ class Checkpoint:
 
 @contextmanager
 def unfinished(out: Path, identity: str) -> Iterator[Path]:
-    """Yield the folder in which a run works. It goes once `out` exists, or if nothing in it is worth keeping."""
+    """Yield the folder in which a run works. It outlasts the block only if there is progress to resume."""
     folder = Path(f"{out.resolve()}.unfinished")
     if (
         folder.exists()

@@ -12,7 +12,7 @@ from loky import ProcessPoolExecutor
 
 from edge_sign.arrays import Floats
 
-Arrays = dict[str, Floats]
+Arrays = dict[str, np.ndarray]
 Batch = tuple[Arrays, Arrays, Arrays]
 """Inputs, targets, and each example's weight in each loss."""
 

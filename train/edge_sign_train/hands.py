@@ -126,7 +126,9 @@ def _landmarks(
         return list(np.frombuffer(row[0], np.float32).reshape(-1, 21, 3))
     hands = landmarker(picture)
     with lock:
-        cache.execute("INSERT OR REPLACE INTO landmarks VALUES (?, ?)", (key, np.float32(hands).tobytes()))
+        cache.execute(
+            "INSERT OR REPLACE INTO landmarks VALUES (?, ?)", (key, np.array(hands, np.float32).tobytes())
+        )
     return hands
 
 

@@ -34,7 +34,8 @@ class Hardware:
 
     def __str__(self) -> str:
         gpus = " and ".join(f"{count} x {name}" for name, count in Counter(self._gpus).items())
-        return f"{gpus or f'the processor ({cpu_count()} cores)'}, in {'mixed precision' if self.mixed else 'float32'}"
+        precision = "mixed precision" if self.mixed else "float32"
+        return f"{gpus or f'the processor ({cpu_count()} cores)'}, in {precision}"
 
     def placing(self) -> AbstractContextManager[object]:
         """Networks and optimizers that are made in this block are on every GPU."""

@@ -71,5 +71,5 @@ class Rehearsal:
         targets = np.vstack(
             [np.arange(answers.shape[1]) == self.classes[new, None], answers], dtype=np.float32
         )
-        is_new = np.float32(np.arange(len(targets)) < len(new))
+        is_new = (np.arange(len(targets)) < len(new)).astype(np.float32)
         return inputs, {"sign": targets, "distilled": targets}, {"sign": is_new, "distilled": 1 - is_new}

@@ -113,8 +113,13 @@ def _start(recipe: Recipe) -> Bundle | None:
         raise EdgeSignError(f"{start.name} is an imported classifier. Give a model that edge-sign trained.")
     if recipe.adapt and MEMORIES not in manifest.sha256:
         raise EdgeSignError(
-            f"{start.name} has no {MEMORIES}, so it would forget its signs. Use --start, with all its pictures."
+            f"{start.name} has no {MEMORIES}, so it would forget its signs. Use --start, with every class."
         )
+    if recipe.adapt and (
+        recipe.backbone not in (Recipe.backbone, manifest.backbone)
+        or recipe.size not in (None, manifest.input_size)
+    ):
+        raise EdgeSignError("--from keeps its model's network. Omit --backbone and --size.")
     if not recipe.adapt and manifest.backbone != recipe.backbone:
         raise EdgeSignError(f"{start.name} has another backbone. Add --backbone {manifest.backbone}.")
     return start

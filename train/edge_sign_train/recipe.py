@@ -1,6 +1,7 @@
 """The choices that make up a training run."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ _RANGES = {
     "folds": (2, 100),
     "epochs": (1, 10**5),
     "batch_size": (2, 4096),
-    "rate": (math.ulp(0), 1),
+    "rate": (1e-9, 1),
     "weight_decay": (0, 10),
     "patience": (1, 10**5),
     "workers": (1, 256),
@@ -67,36 +68,34 @@ class Recipe:
                 raise EdgeSignError(f"{name} cannot be {given!r}. Choose from {', '.join(known)}.")
         for name, (low, high) in _RANGES.items():
             if (given := getattr(self, name)) is not None and not low <= given <= high:
-                raise EdgeSignError(
-                    f"{name} is {given}. Give {f'{low} to' if low != math.ulp(0) else 'above 0, up to'} {high}."
-                )
+                raise EdgeSignError(f"{name} is {given}. Give {low} to {high}.")
         if self.split not in SPLITS and not self.split.lower().endswith(".json"):
             raise EdgeSignError(
-                f"There is no split {self.split!r}. Choose from {', '.join(SPLITS)}, or give a run's split.json."
+                f"There is no split {self.split!r}. Give a run's split.json, or one of {', '.join(SPLITS)}."
             )
-        clashes = {
-            "Give steps or epochs, and not both.": self.steps and self.epochs,
-            "--validate-on makes one split by signer. Omit --split and --folds.": self.validate_on
-            and (self.folds or self.split not in ("auto", "signer")),
-            f"The split {self.split} makes its own folds. Omit --folds.": self.folds
-            and self.split not in ("auto", "signer", "cluster", "random", "k-fold"),
-            "--from keeps its model's network. Omit --start, --teacher, --reads, --size and --hands.": self.adapt
-            and (self.start or self.teacher or self.reads != "hand" or self.size or self.hands),
-            "A model that follows the hand needs all its augmentation. Omit augment, or read pictures.": (
-                self.reads == "hand" and self.augment != "webcam"
-            ),
-            "A whole-picture model learns only from labelled pictures. Omit --backgrounds, --hands and "
-            "--non-signs.": self.reads == "picture" and (self.backgrounds or self.hands or self.non_signs),
-        }
-        if clash := next((message for message, found in clashes.items() if found), None):
+        if clash := next(self._clashes(), None):
             raise EdgeSignError(clash)
+
+    def _clashes(self) -> Iterator[str]:
+        if self.steps and self.epochs:
+            yield "Give steps or epochs, and not both."
+        if self.validate_on and (self.folds or self.split not in ("auto", "signer")):
+            yield "--validate-on makes one split by signer. Omit --split and --folds."
+        if self.folds and self.split not in ("auto", "signer", "cluster", "random", "k-fold"):
+            yield f"The split {self.split} cannot take a number of folds. Omit --folds."
+        if self.adapt and (self.start or self.teacher or self.reads != "hand" or self.hands):
+            yield "--from keeps its model's network. Omit --start, --teacher, --reads and --hands."
+        if self.reads == "hand" and self.augment != "webcam":
+            yield "A model that follows the hand needs all its augmentation. Omit augment, or read pictures."
+        if self.reads == "picture" and (self.backgrounds or self.hands or self.non_signs):
+            yield "A whole-picture model takes no --backgrounds, --hands or --non-signs. Omit them."
 
     @property
     def steered(self) -> bool:
         """Whether validation changes the course of training, and so cannot also be the score."""
         return bool(self.patience) or self.schedule == "plateau"
 
-    def steps_for(self, pictures: int) -> int:
+    def steps_for(self, pictures: int, classes: int) -> int:
         if self.epochs:
             return self.epochs * math.ceil(pictures / self.batch_size)
-        return self.steps or min(max(40 * pictures // self.batch_size, 400), 4000)
+        return self.steps or min(max(40 * pictures // self.batch_size, 40 * classes, 500), 4000)

@@ -34,7 +34,7 @@ class Fold:
 
 
 def report(plan: Plan, folds: Sequence[Fold], device: str, folder: Path) -> Evaluation:
-    """Folds that score different pictures are pooled. Where they share a test part, the first stands for all."""
+    """Folds that score different pictures are pooled. If they share a test part, the first is shown."""
     shared = folds[0].split.scored == folds[-1].split.scored
     shown = folds[:1] if shared else folds
     evaluation = Evaluation(

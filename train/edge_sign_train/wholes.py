@@ -38,7 +38,7 @@ class Wholes:
         count, side, classes = self.shape
         drawn = rng.choice(len(self.pictures), count, p=self.odds)
         views = [self._view(self.pictures[index].decoded(), rng) for index in drawn]
-        truths = np.float32(np.arange(classes) == self.classes[drawn, None])
+        truths = (np.arange(classes) == self.classes[drawn, None]).astype(np.float32)
         opinions = np.array([self._opinion(view) for view in views]) if self.teacher else truths
         return (
             {"crop": np.array([resized(view, (side, side), RESIZE) for view in views])},

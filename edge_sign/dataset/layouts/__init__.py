@@ -85,8 +85,8 @@ def _refuse_second_dataset(tree: Tree, layout: str, named: set[str], rest: list[
     if len({entry.label for entry in entries if isinstance(entry, Example)}) > 1:
         raise EdgeSignError(
             f"{tree.source} has {layout} annotations for {min(named)}, and class folders for {apart[0]}. "
-            f"If these are two datasets, give the folder of one, as in {tree.source / apart[0].split('/')[0]}, "
-            f"or of each to merge them. Or choose with --layout {layout} or --layout folders."
+            "If these are two datasets, give both folders to merge them, or one, as in "
+            f"{tree.source / apart[0].split('/')[0]}. Or choose with --layout {layout} or --layout folders."
         )
 
 

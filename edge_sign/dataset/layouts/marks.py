@@ -36,9 +36,12 @@ def box_between(xs: Iterable[float], ys: Iterable[float], width: float = 1, heig
 
 def examples_of(tree: Tree, marks: Iterable[Mark | Fault]) -> list[Example | Fault]:
     """In the tree's order, whatever that of the annotations."""
-    entries, by_picture = list[Example | Fault](), defaultdict(list)
+    entries, by_picture = list[Example | Fault](), defaultdict[str, list[Mark]](list)
     for mark in marks:
-        (entries if isinstance(mark, Fault) else by_picture[mark.name]).append(mark)
+        if isinstance(mark, Fault):
+            entries.append(mark)
+        else:
+            by_picture[mark.name].append(mark)
     for name in tree.media:
         if name in by_picture:
             entries += _of_picture(tree, name, by_picture[name])

@@ -26,16 +26,7 @@ def _read(tree: Tree, annotation: str, parts: dict[str, str]) -> Iterator[Mark |
             return
         written = root.findtext("filename") or stem(annotation)
         size = [float(root.findtext(f"size/{side}") or 0) for side in ("width", "height")]
-        signs = [
-            (
-                (sign.findtext("name") or "").strip(),
-                *(
-                    [float(sign.findtext(f"bndbox/{axis}{end}") or 0) for end in ("min", "max")]
-                    for axis in "xy"
-                ),
-            )
-            for sign in root.iter("object")
-        ]
+        signs = [_sign(each) for each in root.iter("object")]
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         if name:
             yield Fault(name, f"{name} has a damaged annotation, {annotation} ({error}).")
@@ -46,6 +37,14 @@ def _read(tree: Tree, annotation: str, parts: dict[str, str]) -> Iterator[Mark |
     for label, xs, ys in signs:
         if label:
             yield Mark(name, label, annotation, box_between(xs, ys, *size), part=parts.get(key(stem(name))))
+
+
+def _sign(element: ElementTree.Element) -> tuple[str, list[float], list[float]]:
+    """Its label, and its box's ends across and down."""
+    xs, ys = (
+        [float(element.findtext(f"bndbox/{axis}{end}") or 0) for end in ("min", "max")] for axis in "xy"
+    )
+    return (element.findtext("name") or "").strip(), xs, ys
 
 
 def _image_sets(tree: Tree) -> dict[str, str]:

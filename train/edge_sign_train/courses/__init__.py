@@ -56,9 +56,7 @@ class Course(ABC):
             self.trainer = self.build_trainer()
         kept = thin(split.training, recipe.per_class)
         if len(kept) < len(split.training):
-            note(
-                f"Using {len(kept)} of {len(split.training)} training pictures, evenly spaced; see --per-class."
-            )
+            note(f"Using {len(kept)} of {len(split.training)} pictures, evenly spaced; see --per-class.")
         most = min(
             _MOST_STEERING if recipe.steered else _MOST_CHECKED,
             _MOST_CHECKED_BYTES // 3 // self.architecture.side**2,
@@ -97,7 +95,7 @@ class Course(ABC):
         return None
 
     def steps(self) -> int:
-        return self.recipe.steps_for(self.pictures)
+        return self.recipe.steps_for(self.pictures, len(self.plan.labels))
 
     def begin(self) -> None:  # noqa: B027
         """Whatever is learned before the first step. A resumed run has it in its checkpoint."""

@@ -40,7 +40,8 @@ class Crops(Course):
             "presence": losses.BinaryCrossentropy(from_logits=True),
         }
         self.loss_weights = {"sign": 1.0, "distilled": 1.0, "landmarks": 50.0, "presence": 1.0}
-        # The appearance branch is scored alone, so that it cannot lean on the pose branch. No sign's logit is 0.
+        # The appearance branch is scored alone, so that it cannot lean on the pose branch.
+        # The logit of no sign is 0.
         logits = keras.ops.pad(self.network.get_layer("appearance_logits").output, ((0, 0), (0, 1)))
         outputs = {name: self.network.output[name] for name in ("landmarks", "presence")}
         return keras.Model(self.network.input, {"sign": logits, "distilled": logits / TEMPERATURE, **outputs})
@@ -66,7 +67,7 @@ class Crops(Course):
 
     def source(self) -> Source:
         pose = [array for name in POSE_LAYERS for array in self.network.get_layer(name).get_weights()]
-        teacher = self.plan.teacher and Runner.of(self.plan.teacher)
+        teacher = Runner.of(self.plan.teacher) if self.plan.teacher else None
         return Batches(self.material, self.architecture.side, self.recipe.batch_size, pose, teacher)
 
     def before(self, step: int) -> None:

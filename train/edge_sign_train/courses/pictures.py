@@ -48,7 +48,7 @@ class Pictures(Course):
             odds_of(examples, self.recipe.balance),
             (self.recipe.batch_size, side, len(labels)),
             self.recipe.augment,
-            teacher and Runner.of(teacher),
+            Runner.of(teacher) if teacher else None,
         )
         held = [
             (labels.index(each.label), resized(picture, (side, side), RESIZE))
