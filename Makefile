@@ -7,7 +7,7 @@ PLAIN := UV_PROJECT_ENVIRONMENT=.venv-plain $(UV) run --locked --no-dev
 FULL := $(UV) run --locked --extra all --python '>=3.11'
 PEER := .venv-mediapipe/bin/python
 
-.PHONY: demo test lint wheel speed accuracy kiosk-speed locks asl arsl
+.PHONY: demo test lint wheel speed accuracy kiosk-speed training-speed locks asl arsl
 
 demo: $(UV)
 	$(PLAIN) edge-sign demo
@@ -31,9 +31,14 @@ speed: $(PEER)
 accuracy: $(UV)
 	$(PLAIN) python benchmarks/accuracy.py $(DATA)
 	$(FULL) python benchmarks/spelling.py $(DATA)/asl-unseen.zip
+	$(FULL) python benchmarks/adapting.py $(DATA)
 
 kiosk-speed: $(UV)
 	$(FULL) python benchmarks/kiosk.py $(DATA)
+
+training-speed: $(UV)
+	$(FULL) python benchmarks/pipeline.py $(DATA)/asl-train.zip
+	$(FULL) python benchmarks/scale.py $(DATA)/arasl2018.zip
 
 locks: $(UV)
 	$(FULL) python recipes/locks.py $(UV)

@@ -87,7 +87,12 @@ class Confusion:
         read = rng.choice([*self.present[self.present != truth], len(self.labels)])
         counts = np.append(rng.poisson(self.counts), rng.exponential())
         drawn = counts > 0
-        return Confusion(self.labels, np.append(self.truths, truth)[drawn], np.append(self.reads, read)[drawn], counts[drawn])
+        return Confusion(
+            self.labels,
+            np.append(self.truths, truth)[drawn],
+            np.append(self.reads, read)[drawn],
+            counts[drawn],
+        )
 
 
 def summary(evaluation: Evaluation, confusion: Confusion) -> dict[str, dict[str, Any]]:

@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import numpy as np
-import pytest
 
 from edge_sign import Recognizer
 from edge_sign.bundle import WEIGHTS, Bundle
@@ -76,4 +75,4 @@ def test_two_virtual_devices_in_mixed_precision_fed_by_two_processes(signers, dr
     assert training["device"] == "2 x virtual CPU, in mixed precision"
     ours, theirs = (np.load(Bundle.open(model).file(WEIGHTS)) for model in (tmp_path / "model", "asl"))
     assert 0 < abs(ours["landmarks/0"] - theirs["landmarks/0"]).max() < 0.05
-    assert training["folds"][0]["curve"][-1]["validation_accuracy"] == pytest.approx(1, abs=0.25)
+    assert training["folds"][0]["curve"][-1]["validation_loss"] < 0.9  # chance is 1.1

@@ -138,9 +138,12 @@ def test_impossible_splits_are_refused(classes_of, options, cause):
         split(examples(classes_of), **options)
 
 
-def test_weights_draw_every_class_alike():
-    everything = examples({"a": "A"}, 90) + examples({"a": "B", "b": "B"}, 5)
-    assert [odds_of(everything, each)[:90].sum() for each in ("weights", "none")] == pytest.approx([0.5, 0.9])
+def test_weights_draw_every_class_alike_and_discount_bursts():
+    everything = examples({None: "A"}, 82) + examples({"a": "B", "b": "B"}, 9)
+    found = surveyed(everything, [0] * 81 + list(range(81, 100)))
+    odds = odds_of(everything, found, Recipe())
+    assert (odds[:81].sum(), odds[81]) == pytest.approx((3 / 8, 1 / 8))
+    assert odds_of(everything, found, Recipe(balance="none", burst_discount=0)) == pytest.approx(0.01)
 
 
 def test_thinning_spans_each_class():

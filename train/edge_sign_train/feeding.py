@@ -2,8 +2,11 @@
 
 import signal
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from threading import Lock
 from typing import Protocol
 
 import cv2
@@ -26,24 +29,36 @@ class Source(Protocol):
 _source: Source
 
 
+@contextmanager
 def feed(
-    source: Source, seed: int, steps: Iterable[int], decoys: Callable[[], Floats], workers: int = 1
-) -> Generator[Batch, None, None]:
-    """A step's batch depends on the seed and the step, and not on who drew it or on any earlier batch."""
+    source: Source, seed: int, first: int, decoys: Callable[[], Floats], workers: int = 1
+) -> Iterator[Iterator[Batch]]:
+    """Batches from step `first` on, for as long as the block lasts, since frameworks read ahead.
+
+    A step's batch depends on the seed and the step, and not on who drew it or on any earlier batch.
+    """
     pool = (
         ProcessPoolExecutor(workers, initializer=_adopt, initargs=(source,))
         if workers > 1
         else ThreadPoolExecutor(1)
     )
-    draw = _draw if workers > 1 else source.draw
-    with pool:
-        pending: deque[Future[Batch]] = deque()
-        for step in steps:
-            pending.append(pool.submit(draw, np.random.default_rng([seed, step]), decoys()))
+    draw, pending, lock, is_open = _draw if workers > 1 else source.draw, deque[Future[Batch]](), Lock(), True
+
+    def batches() -> Iterator[Batch]:
+        for step in count(first):
+            with lock:  # the framework reads from a thread of its own
+                if not is_open:
+                    return
+                pending.append(pool.submit(draw, np.random.default_rng([seed, step]), decoys()))
             if len(pending) > workers:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+
+    with pool:
+        try:
+            yield batches()
+        finally:
+            with lock:
+                is_open = False
 
 
 def _adopt(source: Source) -> None:

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Generator
-from contextlib import closing
 from pathlib import Path
 
 import keras
@@ -41,12 +40,10 @@ def fit(course: Course, recipe: Recipe, hardware: Hardware, checkpoint: Path) ->
     else:
         course.begin()
     if not loop.ended:
-        steps = range(loop.history.steps, loop.steps)
-        with closing(
-            feed(course.source(), recipe.seed, steps, lambda: course.decoys, hardware.workers)
-        ) as batches:
+        done = loop.history.steps
+        with feed(course.source(), recipe.seed, done, lambda: course.decoys, hardware.workers) as batches:
             course.trainer.fit(
-                batches, steps_per_epoch=len(steps), shuffle=False, verbose=0, callbacks=[loop]
+                batches, steps_per_epoch=loop.steps - done, shuffle=False, verbose=0, callbacks=[loop]
             )
     if loop.best:
         course.network.set_weights(loop.best)

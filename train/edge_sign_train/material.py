@@ -8,6 +8,7 @@ import numpy as np
 
 from edge_sign.arrays import Rgb
 from edge_sign.dataset.example import Example
+from edge_sign.dataset.likeness import Survey
 from edge_sign.dataset.opening import open_pictures
 from edge_sign.dataset.reading import readable
 from edge_sign.dataset.sampling import thin
@@ -16,6 +17,7 @@ from edge_sign.progress import note
 from edge_sign.text.alphabets import NOTHING, effect_of
 from edge_sign_train.hands import Hand, find_hands
 from edge_sign_train.masks import as_scene
+from edge_sign_train.plan import Plan
 from edge_sign_train.recipe import Recipe
 from edge_sign_train.shelf import Shelf
 
@@ -38,20 +40,21 @@ class Material:
     remarks: list[str]
 
 
-def odds_of(examples: Sequence[Example], balance: str) -> np.ndarray:
-    """With weights, every class is drawn alike, and in it a signer's long burst counts for little more."""
-    odds = np.ones(len(examples))
-    if balance != "none":
-        counts = Counter((example.signer, example.label) for example in examples)
-        odds = np.array([counts[example.signer, example.label] ** -0.75 for example in examples])
+def odds_of(examples: Sequence[Example], found: Survey, recipe: Recipe) -> np.ndarray:
+    """How often to draw each. A burst is one signer's pictures of a class or, with no signer, a cluster."""
+    cluster_of = found.cluster_of()
+    bursts = [(each.label, each.signer or cluster_of[each.name]) for each in examples]
+    sizes = Counter(bursts)
+    odds = np.array([sizes[burst] ** -recipe.burst_discount for burst in bursts], float)
+    if recipe.balance != "none":
         _, classes = np.unique([example.label for example in examples], return_inverse=True)
         odds /= np.bincount(classes, odds)[classes]
     return odds / odds.sum()
 
 
-def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe, shelf: Shelf) -> Material:
+def gather(plan: Plan, examples: Sequence[Example], shelf: Shelf) -> Material:
     """Find the hands of the training examples, and read the recipe's other hands and backgrounds."""
-    backgrounds = []
+    labels, recipe, backgrounds = plan.labels, plan.recipe, []
     for source in recipe.backgrounds:
         with open_pictures(source) as pictures:
             backgrounds += _backgrounds(pictures)
@@ -85,7 +88,7 @@ def gather(labels: tuple[str, ...], examples: Sequence[Example], recipe: Recipe,
                 more = find_hands(thin(pictures, _MOST_UNLABELLED), shelf)
             others += more.hands
             scenes += more.scenes
-    odds = odds_of([hand.example for hand in found.hands], recipe.balance)
+    odds = odds_of([hand.example for hand in found.hands], plan.survey, recipe)
     return Material(
         labels, found.hands, unlabelled, non_signs, scenes, backgrounds, odds, found.two_handed, remarks
     )

@@ -12,6 +12,8 @@ from edge_sign.dataset.opening import Dataset
 from edge_sign.dataset.split import Split, fingerprint
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note, note_each
+from edge_sign.runner import Runner
+from edge_sign.sign.network import open_network
 from edge_sign.text.alphabets import texts_for
 from edge_sign_train.recipe import Recipe
 from edge_sign_train.splitting import splits
@@ -101,6 +103,8 @@ def _teacher(recipe: Recipe) -> Bundle | None:
             f"{teacher.name} sees another part of a picture than this model would. "
             f"Give a teacher that was trained with --reads {recipe.reads}."
         )
+    if teacher:
+        open_network(Runner.of(teacher))  # so that damage shows here, and not in a worker
     return teacher
 
 

@@ -14,8 +14,6 @@ from edge_sign_train.material import Material
 from edge_sign_train.posing import reposed
 
 UNITS = 256
-LABEL_SMOOTHING = 0.02
-"""The same for both branches, so that their logits have one scale and neither outvotes the other."""
 _POSES_PER_STEP = 256
 _NON_SIGN_SHARE = 0.3
 _GIVEN_SHARE = 0.2  # of non-signs, where any are given; the rest are invented
@@ -53,10 +51,11 @@ def _examples(material: Material, count: int, rng: Generator) -> tuple[Floats, n
     return poses, np.pad(labels[drawn], (0, count - len(drawn)), constant_values=len(material.labels))
 
 
-def fit_poses(material: Material, steps: int, noise: float, rng: Generator) -> list[Floats]:
+def fit_poses(material: Material, steps: int, noise: float, smoothing: float, rng: Generator) -> list[Floats]:
     """Return the two layers' weights. Each logit is relative to that of no sign, which so needs no output.
 
     `noise`, in crop sides, stands for the error of the landmarks that the branch will be given.
+    `smoothing` is the other branch's, so that their logits have one scale and neither outvotes the other.
     """
     measurements, classes = _measurements(), len(material.labels)
     poses, truths = _examples(material, steps * _POSES_PER_STEP // 8, rng)
@@ -64,7 +63,7 @@ def fit_poses(material: Material, steps: int, noise: float, rng: Generator) -> l
     measure = layers.Lambda(lambda pose: keras.ops.matmul(pose, measurements))
     model = keras.Sequential([layers.GaussianNoise(noise), measure, first, layers.Dropout(0.15), second])
     rate = keras.optimizers.schedules.CosineDecay(4e-3, steps)
-    loss = keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=LABEL_SMOOTHING)
+    loss = keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=smoothing)
     model.compile(keras.optimizers.AdamW(rate, weight_decay=0.05), loss, steps_per_execution=16)
     model.fit(
         poses,

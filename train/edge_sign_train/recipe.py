@@ -24,6 +24,8 @@ _RANGES = {
     "batch_size": (2, 4096),
     "rate": (1e-9, 1),
     "weight_decay": (0, 10),
+    "burst_discount": (0, 1),
+    "smoothing": (0, 0.5),
     "patience": (1, 10**5),
     "workers": (1, 256),
 }
@@ -51,10 +53,12 @@ class Recipe:
     split: str = "auto"
     folds: int | None = None
     balance: str = "weights"
+    burst_discount: float = 0.75
     epochs: int | None = None
     batch_size: int = 32
     rate: float | None = None
     weight_decay: float = 0.01
+    smoothing: float = 0.02
     schedule: str = "cosine"
     patience: int | None = None
     augment: str = "webcam"

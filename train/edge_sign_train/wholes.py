@@ -21,7 +21,7 @@ from edge_sign_train.shelf import Shelved
 
 RESIZE = "antialias"  # Pillow's bilinear, as in torchvision
 # Standard deviations of the shift in sides, of the zoom's logarithm, and of the turn in radians.
-_JITTERS = {"light": (0.025, 0.04, 0.05), "webcam": (0.06, 0.12, 0.16)}
+_JITTERS = {"light": (0.05, 0.12, 0.1), "webcam": (0.06, 0.12, 0.16)}
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,9 @@ class Wholes:
         picture, (shift, zoom, turn) = resized(picture, (side, side), RESIZE), _JITTERS[self.augment]
         right, down = rng.normal(0, shift, 2)
         crop = Crop.whole(picture).moved(right, down, np.exp(rng.normal(0, zoom)), rng.normal(0, turn))
-        if self.augment == "light":
-            gain = np.exp(rng.normal(0, 0.1))
-            return np.asarray(cv2.convertScaleAbs(crop.cut(picture, side), alpha=gain))
         picture = crop.cut(picture, side, mirrored=rng.random() < 0.5)
+        if self.augment == "light":
+            return np.asarray(cv2.convertScaleAbs(picture, alpha=np.exp(rng.normal(0, 0.12))))
         if rng.random() < 0.5:
             picture = (lighting.skin_tinted if is_grey(picture) else lighting.skin_shaded)(picture, rng)
         return lighting.photographed(picture, rng, sharp=side >= 96)

@@ -18,7 +18,6 @@ from edge_sign_train.courses.crops import Crops
 from edge_sign_train.feeding import Source
 from edge_sign_train.memories import Memories, Rehearsal
 from edge_sign_train.network import POSE_LAYERS, head_of, load_network
-from edge_sign_train.poses import LABEL_SMOOTHING
 from edge_sign_train.remembering import features_of, remember
 from edge_sign_train.shelf import Shelf
 
@@ -47,7 +46,7 @@ class Adapting(Crops):
 
     def build_trainer(self) -> keras.Model:
         self.losses = {
-            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=LABEL_SMOOTHING),
+            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=self.recipe.smoothing),
             "distilled": losses.KLDivergence(),
         }
         self.loss_weights = {"sign": 1.0, "distilled": 8.0}

@@ -22,7 +22,7 @@ from edge_sign_train.hands import find_hands
 from edge_sign_train.handshapes import typical_handshapes
 from edge_sign_train.material import gather
 from edge_sign_train.network import POSE_LAYERS
-from edge_sign_train.poses import LABEL_SMOOTHING, fit_poses
+from edge_sign_train.poses import fit_poses
 from edge_sign_train.remembering import remember
 from edge_sign_train.shelf import Shelf
 
@@ -34,7 +34,7 @@ _MOST_POSE_STEPS = 12000
 class Crops(Course):
     def build_trainer(self) -> keras.Model:
         self.losses = {
-            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=LABEL_SMOOTHING),
+            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=self.recipe.smoothing),
             "distilled": losses.CategoricalCrossentropy(from_logits=True),
             "landmarks": losses.MeanAbsoluteError(),
             "presence": losses.BinaryCrossentropy(from_logits=True),
@@ -47,7 +47,7 @@ class Crops(Course):
         return keras.Model(self.network.input, {"sign": logits, "distilled": logits / TEMPERATURE, **outputs})
 
     def prepare(self, training: list[Example], validation: list[Example], shelf: Shelf) -> None:
-        self.material = material = gather(self.plan.labels, training, self.recipe, shelf)
+        self.material = material = gather(self.plan, training, shelf)
         self.pictures = len({hand.example.name for hand in material.hands})
         self.remarks += material.remarks
         hands = find_hands(validation, shelf).hands
@@ -61,7 +61,9 @@ class Crops(Course):
     def begin(self) -> None:
         """Train the pose branch, on landmarks alone."""
         steps, noise = min(self.steps() * 6, _MOST_POSE_STEPS), BACKBONES[self.recipe.backbone].landmark_error
-        pose = fit_poses(self.material, steps, noise, np.random.default_rng(self.recipe.seed))
+        pose = fit_poses(
+            self.material, steps, noise, self.recipe.smoothing, np.random.default_rng(self.recipe.seed)
+        )
         for name, weights in zip(POSE_LAYERS, (pose[:2], pose[2:]), strict=True):
             self.network.get_layer(name).set_weights(weights)
 

@@ -25,7 +25,8 @@ from edge_sign_train.wholes import RESIZE, Wholes
 class Pictures(Course):
     def build_trainer(self) -> keras.Model:
         self.losses = {
-            name: losses.CategoricalCrossentropy(from_logits=True) for name in ("sign", "distilled")
+            "sign": losses.CategoricalCrossentropy(from_logits=True, label_smoothing=self.recipe.smoothing),
+            "distilled": losses.CategoricalCrossentropy(from_logits=True),
         }
         logits = self.network.output["logits"]
         return keras.Model(self.network.input, {"sign": logits, "distilled": logits / TEMPERATURE})
@@ -45,7 +46,7 @@ class Pictures(Course):
         self._wholes = Wholes(
             pictures,
             np.array([labels.index(example.label) for example in examples]),
-            odds_of(examples, self.recipe.balance),
+            odds_of(examples, self.plan.survey, self.recipe),
             (self.recipe.batch_size, side, len(labels)),
             self.recipe.augment,
             Runner.of(teacher) if teacher else None,
