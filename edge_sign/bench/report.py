@@ -22,11 +22,20 @@ Run = dict[str, Any]
 
 def write_report(runs: Sequence[Run], folder: Path) -> None:
     """`runs` has one machine's measurements in each item. An earlier report in the folder is replaced."""
+    refuse_other_reports(folder)
     runs = distinct(runs)
     with staged(folder / HTML) as page, staged(folder / JSON) as figures:
         fields = {"format_version": FORMAT_VERSION, "runs": runs}
         figures.write_text(json.dumps(fields, ensure_ascii=False, indent=1) + "\n", "utf-8")
         page.write_text(_page(runs), "utf-8")
+
+
+def refuse_other_reports(folder: Path) -> None:
+    """`train` and `eval` give their reports the same names."""
+    if folder.exists() and not folder.is_dir():
+        raise EdgeSignError(f"{folder} is a file. Give a folder for --out.")
+    if (folder / JSON).is_file() and b'"runs":' not in (folder / JSON).read_bytes():
+        raise EdgeSignError(f"{folder} holds the report of a run or an eval. Choose another folder.")
 
 
 def distinct(runs: Sequence[Run]) -> list[Run]:

@@ -36,7 +36,7 @@ def bench(
     """Measure each format and precision, and write report.html and report.json."""
     from edge_sign.bench.advice import recommend
     from edge_sign.bench.measuring import measure
-    from edge_sign.bench.report import HTML, distinct, read_report, write_report
+    from edge_sign.bench.report import HTML, distinct, read_report, refuse_other_reports, write_report
 
     if compare != bool(reports) or (compare and (model or data or runtime or precision)):
         raise EdgeSignError(
@@ -45,8 +45,7 @@ def bench(
     if reports:
         runs = distinct([run for report in reports for run in read_report(report)])
     else:
-        if out.exists() and not out.is_dir():
-            raise EdgeSignError(f"{out} is a file. Give a folder for --out.")
+        refuse_other_reports(out)
         dataset = Data(data, label_map, layout) if data else None
         if dataset:
             dataset.refuse_inside(out)

@@ -23,6 +23,7 @@ def test_a_missed_hand_is_an_error_and_an_unreadable_file_is_counted(cli, signer
     surest, *_, missed = report["worst_errors"]
     assert (surest["label"], surest["top_three"][0][0], missed["file"]) == ("B", "L", "mid/V/room.png")
     assert cli("eval", data, "--out", result["report"]).refused("already exists")
+    assert cli("bench", "--out", result["report"]).refused("report of a run or an eval")
 
 
 def test_the_page_shows_errors_and_keeps_names_as_text(cli, signers, page, tmp_path):

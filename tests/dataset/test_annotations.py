@@ -118,6 +118,7 @@ def test_a_damaged_annotation_costs_only_its_picture(opened):
     [
         (PICTURES | {"l.csv": TABLE.replace("ب", "Ø").encode("cp1252")}, "not in UTF-8"),
         (PICTURES | {"l.csv": TABLE.replace("Æ", "Æ,Ø")}, "line 2"),
+        ({"ada/1.jpg": "", "bo/2.jpg": "", "l.csv": "fil,bokstav\nada/1.jpg,A"}, "l.csv lists pictures"),
         ({"1.jpg": "", "l.csv": "1.jpg,A"}, "headings file and label"),
         ({"x/1.jpg": "", "y/1.jpg": "", "l.csv": "file,label\n1.jpg,A"}, "could be x/1.jpg or y/1.jpg"),
         (

@@ -46,6 +46,8 @@ def read(tree: Tree, layout: str | None = None) -> Listing:
         raise EdgeSignError(f"{tree.source} has no {layout} annotations. {listed.ADVICE * (layout == 'csv')}")
     else:
         listing = Listing(layout or "folders", *folders.read(tree, tree.media, layout))
+        if not layout:
+            listed.refuse_unread(tree, {each.label for each in listing.entries if isinstance(each, Example)})
     return replace(listing, entries=[_with_origin(entry) for entry in listing.entries])
 
 

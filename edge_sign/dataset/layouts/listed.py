@@ -1,14 +1,15 @@
 """A table of file, label and perhaps signer and split."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from edge_sign.dataset.example import Fault
 from edge_sign.dataset.layouts import roboflow
 from edge_sign.dataset.layouts.marks import Mark, missing
-from edge_sign.dataset.names import part_named
+from edge_sign.dataset.names import key, part_named
 from edge_sign.dataset.tables import column, read_table
-from edge_sign.dataset.tree import TABLES, Tree
+from edge_sign.dataset.tree import MEDIA, TABLES, Tree, suffix
 from edge_sign.errors import EdgeSignError
+from edge_sign.text.alphabets import is_sign_name
 
 ADVICE = "A CSV needs the headings file and label, and may have signer."
 # What each column may be called, likeliest first.
@@ -26,6 +27,18 @@ def read(tree: Tree) -> Iterator[Mark | Fault]:
             marks = list(_read(tree, table))
             if tree.table or any(isinstance(mark, Mark) for mark in marks):  # else it is about other things
                 yield from marks
+
+
+def refuse_unread(tree: Tree, labels: Collection[str]) -> None:
+    """A table of the pictures, with unknown headings, may hold the labels that the folders only seem to."""
+    for table in tree.ending(TABLES) if not all(is_sign_name(key(label)) for label in labels) else ():
+        rows = read_table(
+            tree.read(table), table, lambda cells: bool(cells[1:] and MEDIA & set(map(suffix, cells)))
+        )
+        if rows and not set(map(key, labels)) <= {key(cell) for _, cells in rows for cell in cells}:
+            raise EdgeSignError(
+                f"{table} lists pictures, but cannot be read. {ADVICE} Or give --layout folders."
+            )
 
 
 def _read(tree: Tree, table: str) -> Iterator[Mark | Fault]:

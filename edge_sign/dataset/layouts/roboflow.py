@@ -25,14 +25,18 @@ def read(tree: Tree) -> Iterator[Mark | Fault]:
             raise EdgeSignError(f"{table} has no heading filename. Export the dataset again.")
         (_, headings), *rows = rows
         place = list(map(column, headings)).index("filename")
-        classes = headings[place + 1 :]
+        classes = {index: label for index, label in enumerate(headings) if label and index != place}
         for line, cells in rows:
-            file, *flags = cells[place:] or [""]
-            if len(flags) < len(classes) or not all(key(flag) in _FLAGS for flag in flags):
+            if len(cells) <= max(place, *classes, 0) or not all(
+                key(cells[each]) in _FLAGS for each in classes
+            ):
                 raise EdgeSignError(
-                    f"{table}, line {line}, needs a 0 or a 1 under each class. Mend that line."
+                    f"{table}, line {line}, needs a 0 or a 1 under each heading but filename."
                 )
-            labels = [label for label, flag in zip(classes, flags, strict=False) if _FLAGS[key(flag)]]
+            file, labels = (
+                cells[place],
+                [label for index, label in classes.items() if _FLAGS[key(cells[index])]],
+            )
             if not (name := tree.find(file, table)):
                 yield missing(file, table)
             elif not labels or labels == ["Unlabeled"]:
