@@ -101,10 +101,8 @@ def evaluate(recognizer: Recognizer, data: DataLike, report: str | Path | None =
     with open_dataset(data) as dataset:
         examples = relabelled(dataset.examples, recognizer.labels)
         split = Split.of_run(recognizer.runner.bundle.folder, examples)
-        (result,) = score([recognizer], split.marked(examples) if split else examples)
-        result = replace(
-            result, faults=[*dataset.faults, *result.faults], trained=len(split.training) if split else 0
-        )
+        (result,) = score([recognizer], split.marked(examples))
+        result = replace(result, faults=[*dataset.faults, *result.faults], trained=len(split.training))
         if report:
             from edge_sign.report.mistakes import worst_errors
             from edge_sign.report.writing import write_report

@@ -21,7 +21,7 @@ class Holdout:
 
 def hold_out(examples: Sequence[Example], manifest: Manifest, split: Split | None = None) -> Holdout:
     """Score what the model's own `split` held out, or else signers that it did not see, if there are any."""
-    if split:
+    if split and split.training and split.scored:
         signers = f" ({', '.join(split.signers)})" * bool(split.signers)
         return Holdout(
             split.training, spread(split.scored, _MOST_SCORED), f"those that its training held out{signers}"

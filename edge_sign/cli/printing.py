@@ -30,7 +30,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def accuracy_of(result: "Evaluation") -> str:
     low, high = result.interval
-    return f"Accuracy: {result.accuracy:.1%} (95%: {low:.1%} to {high:.1%}) on {result.count} pictures"
+    pictures = f"{result.count} picture{'s' * (result.count != 1)}"
+    return f"Accuracy: {result.accuracy:.1%} (95%: {low:.1%} to {high:.1%}) on {pictures}"
 
 
 def points(loss: float, low: float, high: float) -> str:

@@ -10,7 +10,7 @@ from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note
 from edge_sign.staging import unused
 
-LAYOUTS = ("folders", "class/signer", "csv", "roboflow", "voc", "yolo", "coco")
+LAYOUTS = ("folders", "class/signer", "names", "csv", "roboflow", "voc", "yolo", "coco")
 
 
 @dataclass(frozen=True)

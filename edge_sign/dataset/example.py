@@ -1,5 +1,6 @@
 """One labelled picture."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from edge_sign.arrays import Rgb
 from edge_sign.camera.pictures import read_picture
 from edge_sign.errors import EdgeSignError
 
+_MOST_HASHED = 10**8  # bytes
 _AROUND_BOX = 0.3  # of a box's size, on each side: a hand is found more surely with its wrist
 
 
@@ -52,6 +54,15 @@ class Example:
         height, width = pixels.shape[:2]
         rows = _span(self.box.top, self.box.bottom, height)
         return np.ascontiguousarray(pixels[rows, _span(self.box.left, self.box.right, width)])
+
+    def digest(self) -> str:
+        """The same for exact copies, under any name. It is empty for a file that cannot be opened."""
+        try:
+            with self.path.open("rb") as file:
+                content = file.read(_MOST_HASHED) + repr(self.box if self.cut else "").encode()
+        except OSError:
+            return ""
+        return hashlib.sha256(content).hexdigest()[:16]
 
 
 class Fault(NamedTuple):

@@ -1,5 +1,6 @@
 """Gives examples other labels: those of a label map, or of a model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,7 +25,7 @@ class LabelMap:
         if path.stat().st_size > _MOST_BYTES:
             raise EdgeSignError(f"{path} is over 1 MB. Give a label map: a CSV of from and to.")
         content = path.read_bytes()
-        rows = read_table(content, str(path), lambda cells: tuple(map(column, cells[:2])) in _HEADINGS)[1:]
+        rows = read_table(content, str(path), lambda cells: _are_headings(cells))[1:]
         rules: dict[tuple[str, str], str] = {}
         for line, cells in rows or read_table(content, str(path), lambda cells: len(cells) > 1):
             if len(cells) < 2:
@@ -40,6 +41,10 @@ class LabelMap:
         source = source.resolve()
         rules = ((key(label), key(dataset)) for dataset in (source.name, source.stem, ""))
         return next((rule for rule in rules if rule in self.rules), None)
+
+
+def _are_headings(cells: list[str]) -> bool:
+    return tuple(re.sub("label|class|name", "", column(cell)) for cell in cells[:2]) in _HEADINGS
 
 
 def relabelled(examples: Sequence[Example], labels: Sequence[str]) -> list[Example]:

@@ -1,6 +1,5 @@
 """Finds the pictures that are copies of each other, or nearly."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -71,10 +70,9 @@ def survey(examples: Sequence[Example]) -> Survey:
     return Survey(read, copies, _joined(len(read), *np.concatenate(links, axis=1)), faults)
 
 
-def _fingerprint(example: Example, picture: Rgb) -> tuple[bytes, np.ndarray]:
-    content = picture.tobytes() if example.cut else example.path.read_bytes()
+def _fingerprint(example: Example, picture: Rgb) -> tuple[str, np.ndarray]:
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    return hashlib.sha256(content).digest(), cv2.resize(grey, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    return example.digest(), cv2.resize(grey, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
 
 
 def _firsts(keys: Iterable[Hashable]) -> Indices:

@@ -6,7 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 PARTS = TRAINING, VALIDATION, TEST = "training", "validation", "test"
-_PART = re.compile(r"(?<![a-z])(?:(train(?:ing)?)|(val(?:id|idation)?)|(test(?:ing)?))(?:set|data)?(?![a-z])")
+_PART = re.compile(
+    r"(?<![a-z])(?:(train(?:ing)?)|(val|valid|validation|dev)|(test(?:ing)?|eval|evaluation|holdout))"
+    r"(?:set|data)?(?![a-z])"
+)
 
 
 def key(name: str) -> str:
@@ -24,5 +27,6 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
 
 def part_named(name: str) -> str | None:
     """The part of a split that a name such as `valid`, `train2017` or `asl_alphabet_test` stands for."""
-    found = {PARTS[match.lastindex - 1] for match in _PART.finditer(key(name)) if match.lastindex}
+    words = key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))  # as in TrainImages
+    found = {PARTS[match.lastindex - 1] for match in _PART.finditer(words) if match.lastindex}
     return found.pop() if len(found) == 1 else None

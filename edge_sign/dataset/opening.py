@@ -12,7 +12,7 @@ from edge_sign.dataset.clips import frames_of
 from edge_sign.dataset.data import Data, DataLike
 from edge_sign.dataset.example import Example, Fault
 from edge_sign.dataset.labels import LabelMap
-from edge_sign.dataset.names import key, spellings
+from edge_sign.dataset.names import key, part_named, spellings
 from edge_sign.dataset.tree import Tree, suffix
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note_each
@@ -59,7 +59,7 @@ def open_pictures(source: Path) -> Iterator[list[Example]]:
 
 def _merged(data: Data, label_map: LabelMap, scratch: Path) -> Dataset:
     examples, faults, empty, found, unused = [], [], [], [], dict(label_map.rules)
-    for source, prefix in zip(data.paths, _prefixes(data.paths), strict=True):
+    for source, prefix, part in zip(data.paths, _prefixes(data.paths), _parts(data.paths), strict=True):
         listing = layouts.read(Tree(source, scratch), data.layout)
         found.append(listing.layout)
         labels = {each.label for each in listing.entries if isinstance(each, Example)}
@@ -79,7 +79,9 @@ def _merged(data: Data, label_map: LabelMap, scratch: Path) -> Dataset:
                 elif prefix or renamed[each.label] != each.label:
                     origin = each.origin and prefix + each.origin
                     name, label = prefix + each.name, renamed[each.label]
-                    examples.append(replace(each, name=name, label=label, origin=origin))
+                    examples.append(
+                        replace(each, name=name, label=label, origin=origin, part=each.part or part)
+                    )
                 else:
                     examples.append(each)
     note_each("The label map has a class that the dataset lacks", [label for label, _ in unused])
@@ -90,6 +92,12 @@ def _merged(data: Data, label_map: LabelMap, scratch: Path) -> Dataset:
         sorted({label for label in spellings(empty).values() if key(label) not in present}),
         list(dict.fromkeys(found)),
     )
+
+
+def _parts(sources: list[Path]) -> list[str | None]:
+    """`train.zip` and `test.zip`, given together, are a ready-made split."""
+    parts = [part_named(source.resolve().stem) for source in sources]
+    return parts if len(set(parts) - {None}) > 1 else [None] * len(parts)
 
 
 def _prefixes(sources: list[Path]) -> list[str]:

@@ -1,6 +1,5 @@
 """A division of a dataset, and the file in which a run keeps it."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -37,53 +36,51 @@ class Split:
         """Those who are scored, and not trained on."""
         return tuple(sorted(signers_of(self.scored) - signers_of(self.training)))
 
+    def listing(self) -> dict[str, dict[str, str]]:
+        """For each part, its examples' names and digests."""
+        return {name: {each.name: each.digest() for each in part} for name, part in self.parts.items()}
+
     def write(self, path: Path, seed: int) -> None:
-        fields = {
-            "format_version": FORMAT_VERSION,
-            "method": self.method,
-            "seed": seed,
-            "fingerprint": fingerprint(each for part in self.parts.values() for each in part),
-            **{name: [example.name for example in part] for name, part in self.parts.items()},
-        }
+        fields = {"format_version": FORMAT_VERSION, "method": self.method, "seed": seed, **self.listing()}
         path.write_text(json.dumps(fields, ensure_ascii=False, indent=1) + "\n", "utf-8", "backslashreplace")
 
     @classmethod
-    def read(cls, path: Path, examples: Sequence[Example]) -> "Split":
-        """The same division of these examples, which must be the pictures that it was made of."""
-        by_name = {key(example.name): example for example in examples}
+    def read(cls, path: Path, examples: Sequence[Example], whole: bool = True) -> "Split":
+        """The same division of these examples, which must hold the `whole` of it, under the same names.
+
+        Otherwise it is that of as many as it had, under any names.
+        """
         try:
             fields = json.loads(path.read_bytes())
             if fields["format_version"] != FORMAT_VERSION:
                 raise EdgeSignError(f"{path} is from a newer release. Upgrade edge-sign.")
-            parts = [[by_name.get(key(name)) for name in fields[part]] for part in PARTS]
-            method, expected = str(fields["method"]), fields["fingerprint"]
+            named = {(key(name), digest): part for part in PARTS for name, digest in fields[part].items()}
+            split = cls(str(fields["method"]), [], [], [])
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise EdgeSignError(f"{path} is damaged, or is no split. Give a run's {SPLIT}.") from None
-        found = [list(filter(None, part)) for part in parts]
-        if fingerprint(each for part in found for each in part) != expected:
+        copied = {} if whole else {digest: part for (_, digest), part in reversed(named.items())}
+        parts = split.parts
+        for example in examples:
+            if part := named.get((key(example.name), digest := example.digest())) or copied.get(digest):
+                parts[part].append(example)
+        if whole and sum(map(len, parts.values())) < len(named):
             raise EdgeSignError(
                 f"{path} divides other pictures than these. Give the same data as its run had."
             )
-        return cls(method, *found)
+        return split
 
     @classmethod
-    def of_run(cls, folder: Path, examples: Sequence[Example]) -> "Split | None":
-        """The split that a model was trained under, if it was trained on these pictures."""
+    def of_run(cls, folder: Path, examples: Sequence[Example]) -> "Split":
+        """Those of the examples that a model's run had, if the model's folder still says."""
         with suppress(OSError, EdgeSignError):
-            return cls.read(folder / SPLIT, examples)
-        return None
+            return cls.read(folder / SPLIT, examples, whole=False)
+        return cls("", [], [])
 
     def marked(self, examples: Sequence[Example]) -> list[Example]:
-        """The examples, each with its part in this split, if it has one."""
+        """The examples, with their parts in this split. If it has none of them, they keep their own."""
         parts = {example.name: name for name, part in self.parts.items() for example in part}
-        return [replace(example, part=parts.get(example.name)) for example in examples]
+        return [replace(example, part=parts.get(example.name)) if parts else example for example in examples]
 
 
 def signers_of(examples: Iterable[Example]) -> set[str]:
     return {example.signer for example in examples if example.signer}
-
-
-def fingerprint(examples: Iterable[Example]) -> str:
-    """Of names and file sizes, which tell one dataset's `A/1.jpg` from another's without decoding it."""
-    files = sorted((key(example.name), example.path.stat().st_size) for example in examples)
-    return hashlib.sha256(ascii(files).encode()).hexdigest()

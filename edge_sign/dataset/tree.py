@@ -14,8 +14,9 @@ from edge_sign.errors import EdgeSignError
 
 MOST_ANNOTATION_BYTES = 200 * 10**6
 TABLES = {".csv", ".tsv"}
-MEDIA = pictures.SUFFIXES | video.SUFFIXES | {".gif", ".avif", ".pgm", ".ppm"}
+MEDIA = pictures.SUFFIXES | video.SUFFIXES | {".gif", ".avif", ".pgm", ".ppm", ".dng"}
 """The last cannot be read, but are surely meant as pictures, and so are reported."""
+_MOST_TEXT_TABLES = 5
 _JUNK = {"thumbs.db", "desktop.ini"}
 
 
@@ -39,7 +40,7 @@ class Tree:
             prefix = "".join(f"{part}/" for part in folder.relative_to(self.root).parts)
             names = [name for name in names if name.casefold() not in _JUNK]
             files += (prefix + name for name in names)
-            if not (names or folders):
+            if not folders and not any(suffix(name) in MEDIA for name in names):
                 self.empty_folders.append(prefix.rstrip("/"))
         self.files = sorted(files, key=pictures.natural_order)
         self.media = self.ending(MEDIA)
@@ -48,6 +49,12 @@ class Tree:
 
     def ending(self, suffixes: Collection[str]) -> list[str]:
         return [name for name in self.files if suffix(name) in suffixes]
+
+    @cached_property
+    def tables(self) -> list[str]:
+        """Excel saves Unicode Text as .txt. Many such files are boxes or captions instead."""
+        texts = self.ending({".txt"})
+        return [self.table] if self.table else self.ending(TABLES) + texts * (len(texts) <= _MOST_TEXT_TABLES)
 
     def read(self, name: str) -> bytes:
         if (self.root / name).stat().st_size > MOST_ANNOTATION_BYTES:

@@ -83,16 +83,14 @@ class Confusion:
 
     def redrawn(self, rng: np.random.Generator) -> "Confusion":
         """A draw of the Poisson bootstrap. It allows for an unseen error, or 100% would be certain."""
-        truth = rng.choice(self.present)
-        read = rng.choice([*self.present[self.present != truth], len(self.labels)])
-        counts = np.append(rng.poisson(self.counts), rng.exponential())
-        drawn = counts > 0
-        return Confusion(
-            self.labels,
-            np.append(self.truths, truth)[drawn],
-            np.append(self.reads, read)[drawn],
-            counts[drawn],
+        first = rng.choice(self.present)
+        second = rng.choice(self.present[self.present != first]) if len(self.present) > 1 else None
+        truths, reads = (
+            ([first], [len(self.labels)]) if second is None else ([first, second], [second, first])
         )
+        counts = np.append(rng.poisson(self.counts), [rng.exponential() / len(truths)] * len(truths))
+        cells = np.append(self.truths, truths), np.append(self.reads, reads), counts
+        return Confusion(self.labels, *(each[counts > 0] for each in cells))
 
 
 def summary(evaluation: Evaluation, confusion: Confusion) -> dict[str, dict[str, Any]]:

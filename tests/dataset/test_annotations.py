@@ -119,6 +119,15 @@ def test_a_damaged_annotation_costs_only_its_picture(opened):
         (PICTURES | {"l.csv": TABLE.replace("ب", "Ø").encode("cp1252")}, "not in UTF-8"),
         (PICTURES | {"l.csv": TABLE.replace("Æ", "Æ,Ø")}, "line 2"),
         ({"ada/1.jpg": "", "bo/2.jpg": "", "l.csv": "fil,bokstav\nada/1.jpg,A"}, "l.csv lists pictures"),
+        ({"1.jpg": "", "l.csv": "file,label,split\n1.jpg,A,2"}, "the split '2'"),
+        (
+            {"1.jpg": "", "1.txt": "0 .5 .5 .1 .1", "classes.txt": "dog", "d.yaml": "names: [A]"},
+            "differently",
+        ),
+        (
+            {"A/1.jpg": "", "A/1.xml": voc(("hand", 1, 9)), "B/1.jpg": "", "B/1.xml": voc(("hand", 1, 9))},
+            "one class",
+        ),
         ({"1.jpg": "", "l.csv": "1.jpg,A"}, "headings file and label"),
         ({"x/1.jpg": "", "y/1.jpg": "", "l.csv": "file,label\n1.jpg,A"}, "could be x/1.jpg or y/1.jpg"),
         (

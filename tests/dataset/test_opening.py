@@ -60,3 +60,10 @@ def test_zips_from_macos_and_powershell(tmp_path):
     source.write_bytes(source.read_bytes().replace(b"@@", "ب".encode()))  # UTF-8, without the flag for it
     with open_dataset(source) as found:
         assert [each.label for each in found.examples] == ["B", "ب"]
+
+
+def test_parts_that_are_given_together_stay_parts(tmp_path):
+    with open_dataset(
+        Data([zipped(tmp_path / f"{name}.zip", "A/1.jpg") for name in ("train", "test")])
+    ) as found:
+        assert [each.part for each in found.examples] == ["training", "test"]

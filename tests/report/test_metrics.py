@@ -59,4 +59,5 @@ def test_an_interval_holds_its_figure(pairs):
 def test_a_perfect_score_on_few_pictures_is_not_certain():
     result = evaluation(["AA", "BB"] * 5)
     figures = metrics.summary(result, metrics.Confusion.of(result, ("A", "B")))
-    assert figures["f1"]["interval"][0] == pytest.approx(result.interval[0], abs=0.1)
+    assert 0.5 < figures["f1"]["interval"][0] < 0.85
+    assert figures["yule_q"]["interval"][0] < 0.99

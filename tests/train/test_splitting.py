@@ -111,7 +111,10 @@ def test_a_saved_split_is_for_its_own_pictures(tmp_path):
     (parts,) = split(everything, split="random")
     parts.write(tmp_path / "split.json", 0)
     assert split(everything, split=str(tmp_path / "split.json"), seed=5) == [parts]
-    assert not Split.of_run(tmp_path, [replace(each, path=tmp_path / "split.json") for each in everything])
+    assert not Split.of_run(
+        tmp_path, [replace(each, path=tmp_path / "split.json") for each in everything]
+    ).training
+    assert len(Split.of_run(tmp_path, [replace(everything[0], name="a copy")]).training) == 1
     with pytest.raises(EdgeSignError, match="other pictures"):
         split(everything[1:], split=str(tmp_path / "split.json"))
 

@@ -9,7 +9,7 @@ from edge_sign.dataset.labels import relabelled
 from edge_sign.dataset.likeness import Survey, survey
 from edge_sign.dataset.names import key
 from edge_sign.dataset.opening import Dataset
-from edge_sign.dataset.split import Split, fingerprint
+from edge_sign.dataset.split import Split
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note, note_each
 from edge_sign.runner import Runner
@@ -45,14 +45,13 @@ class Plan:
 
     def identity(self) -> str:
         """It differs between runs that may not share a checkpoint."""
-        parts = [
-            [(each.name, each.label) for each in part]
-            for split in self.splits
-            for part in split.parts.values()
-        ]
         models = [bundle.manifest.sha256 for bundle in self.elders]
-        facts = replace(self.recipe, workers=None), fingerprint(self.survey.examples), parts, models
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()
+        facts = hashlib.sha256(ascii((replace(self.recipe, workers=None), models)).encode())
+        for part in (part for split in self.splits for part in split.parts.values()):
+            facts.update(b"|")
+            for example in part:
+                facts.update(ascii((example.name, example.label, example.digest())).encode())
+        return facts.hexdigest()
 
 
 def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
@@ -78,7 +77,7 @@ def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
 
     found = survey(examples)
     note_each("Left out", [fault.message for fault in found.faults])
-    if lost := sorted({each.label for each in examples} - {each.label for each in found.examples}):
+    if lost := sorted(_classes(examples) - _classes(found.examples)):
         raise _empty(lost[0], "has no picture that can be read")
     plan = Plan(
         recipe,
@@ -147,10 +146,15 @@ def _inherited(plan: Plan) -> list[Split]:
     if recipe.split == "auto" and not (recipe.folds or recipe.validate_on or recipe.steered):
         for bundle in plan.elders:
             split = Split.of_run(bundle.folder, plan.survey.examples)
-            if split and sum(map(len, split.parts.values())) == len(plan.survey.examples):
+            covered = sum(map(len, split.parts.values())) == len(plan.survey.examples)
+            if covered and split.validation and _classes(split.training) == _classes(plan.survey.examples):
                 note(f"Keeping the split of {bundle.name}.")
                 return [split]
     return []
+
+
+def _classes(examples: list[Example]) -> set[str]:
+    return {example.label for example in examples}
 
 
 def _empty(label: str, how: str) -> EdgeSignError:

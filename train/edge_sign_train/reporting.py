@@ -84,7 +84,7 @@ def scored_on(split: Split) -> str:
 
 
 def _doubts(plan: Plan, split: Split) -> list[str]:
-    scored, doubts = {example.name for example in split.scored}, []
+    doubts = []
     if signers_of(split.scored) & (signers_of(split.training) | plan.seen):
         doubts.append("Some of their signers were trained on, so strangers will score lower.")
     elif not all(example.signer for example in split.scored):
@@ -92,8 +92,8 @@ def _doubts(plan: Plan, split: Split) -> list[str]:
             "Without signers' names, one person may be on both sides, and strangers may score lower."
         )
     for bundle in plan.elders:
-        theirs = Split.of_run(bundle.folder, plan.survey.examples)
-        if theirs and scored & {example.name for example in theirs.training}:
+        theirs = Split.of_run(bundle.folder, split.scored)
+        if theirs.training:
             doubts.append(
                 f"{bundle.folder.resolve().name} was trained on some of them, so the score is too high."
             )

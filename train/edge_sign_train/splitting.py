@@ -35,7 +35,8 @@ def splits(found: Survey, recipe: Recipe, seen: Set[str] = frozenset()) -> list[
                 "Add pictures of it, drop it with --label-map, or choose another split."
             )
         if not split.validation:
-            raise EdgeSignError("There are too few pictures to hold any out. Add some, or use fewer folds.")
+            remedy = "Add some, or use fewer folds" if len(made) > 1 else "Add some"
+            raise EdgeSignError(f"There are too few pictures to hold any out. {remedy}.")
     return made
 
 

@@ -11,6 +11,7 @@ from edge_sign.dataset.layouts.marks import Mark, examples_of
 from edge_sign.dataset.names import key
 from edge_sign.dataset.tree import Tree
 from edge_sign.errors import EdgeSignError
+from edge_sign.text.alphabets import is_sign_name
 
 ANNOTATED: dict[str, Callable[[Tree], Iterable[Mark | Fault]]] = {
     "csv": listed.read,
@@ -66,6 +67,11 @@ def _annotated(tree: Tree, layout: str, marks: list[Mark | Fault], chosen: bool)
 def _refuse_contradiction(layout: str, marks: list[Mark]) -> None:
     labels = {key(mark.label) for mark in marks}
     filed = [(mark, key(posixpath.basename(posixpath.dirname(mark.name)))) for mark in marks]
+    if len(labels) == 1 and sum(map(is_sign_name, {folder for _, folder in filed})) > 1:
+        raise EdgeSignError(
+            f"The annotations have one class, {marks[0].label!r}, and the folders have several. "
+            f"Choose with --layout folders or --layout {layout}."
+        )
     agreeing = {mark.name for mark, folder in filed if folder == key(mark.label)}
     if 2 * len(agreeing) < len(marks):  # the folders are not classes, though they may be named alike
         return

@@ -16,15 +16,15 @@ from edge_sign.text.alphabets import is_sign_name
 
 Steps = tuple[str, ...]
 _REMEDY = "Arrange the pictures as <class>/picture or as <signer>/<class>/picture."
+_NUMBERING = re.compile(r"(?<=[^\W_])([\W_]+(\d+\)?|test|train)|(?<=\D)\d+)$", re.IGNORECASE)
 _MOST_STRAYS = 5  # charts and previews, beside the folders
 
 
 def read(tree: Tree, names: Sequence[str], layout: str | None) -> tuple[list[Example | Fault], list[str]]:
     """The examples among these pictures and videos, and the classes whose folders are empty."""
-    places = _places(names)
-    strays = _strays(places)
+    places, strays = _places(tree, names, layout)
     kept = {name: place for name, place in places.items() if name not in strays}
-    steps, parts = _shortened(tree, set(kept.values()))
+    steps, parts = _shortened(tree, set(kept.values()), chosen=bool(layout))
     depths = Counter(len(steps[place]) for place in kept.values() if steps[place])
     if len(depths) > 1:
         shallow, deep = (
@@ -42,6 +42,7 @@ def read(tree: Tree, names: Sequence[str], layout: str | None) -> tuple[list[Exa
     labels = {key(each[-1]) for each in steps.values() if each}
     entries = list[Example | Fault]()
     for name, place in places.items():
+        # Kaggle's test pictures lie in one folder, beside the training classes.
         *signer, label = (name in kept and (steps[place] or _class_in_name(name, labels))) or ("",)
         if label:
             entries.append(
@@ -55,19 +56,44 @@ def read(tree: Tree, names: Sequence[str], layout: str | None) -> tuple[list[Exa
     return entries, [folder[-1] for folder in empty if folder[:-1] in parents]
 
 
-def _places(names: Sequence[str]) -> dict[str, Steps]:
-    """Each file's folders. A video that is named for its class counts as a folder of frames."""
+def _places(tree: Tree, names: Sequence[str], layout: str | None) -> tuple[dict[str, Steps], set[str]]:
+    """Each file's folders, and the strays. A file that is named for its class has that as its last folder."""
     folders = {
         folder: tuple(filter(None, folder.split("/"))) for folder in set(map(posixpath.dirname, names))
     }
     places = {name: folders[posixpath.dirname(name)] for name in names}
-    if all(suffix(name) in video.SUFFIXES for name in names):
-        lettered = _are_signs(map(stem, names)) and not any(stem(name).isdigit() for name in names)
-        if len(folders) == 1 or (lettered and not _are_signs(each[-1] for each in folders.values() if each)):
-            return {
-                name: (*place, re.sub(r"[\W_]+\d+\)?$", "", stem(name))) for name, place in places.items()
-            }
-    return places
+    strays = _strays(places)
+    kept = {name: place for name, place in places.items() if name not in strays}
+    if layout == "names" or (not layout and _named_for_classes(tree, kept)):
+        places |= {name: (*place, _bare(name)) for name, place in kept.items()}
+    return places, strays
+
+
+def _named_for_classes(tree: Tree, places: dict[str, Steps]) -> bool:
+    folders = {place[-1] if place else "" for place in places.values()}
+    if any(_are_signs([folder]) for folder in folders):
+        return False
+    stems = {(place, key(_bare(name))) for name, place in places.items()}
+    words = {word for _, word in stems}
+    if len(words) < 2:
+        return False
+    lettered = _are_signs(words) and not any(map(str.isdigit, words))
+    videos = all(suffix(name) in video.SUFFIXES for name in places)
+    if len(folders) == 1 or all(map(part_named, folders)):
+        return videos or lettered
+    if lettered and videos:
+        return True
+    if lettered or (videos and len(stems) >= 2 * len(words) and not any(map(str.isdigit, words))):
+        raise EdgeSignError(
+            f"In {tree.source}, the class of {next(iter(places))} could be its folder or its name. "
+            "Choose with --layout folders or --layout names."
+        )
+    return False
+
+
+def _bare(name: str) -> str:
+    """A file's name without its number or its part: `A` for `A_01.mp4`, `A (2).jpg` or `A_test.jpg`."""
+    return _NUMBERING.sub("", stem(name))
 
 
 def _strays(places: dict[str, Steps]) -> set[str]:
@@ -76,20 +102,26 @@ def _strays(places: dict[str, Steps]) -> set[str]:
     return strays if len(strays) <= min(_MOST_STRAYS, len(places) // 3) else set()
 
 
-def _shortened(tree: Tree, places: Collection[Steps]) -> tuple[dict[Steps, Steps], dict[Steps, str | None]]:
+def _shortened(
+    tree: Tree, places: Collection[Steps], chosen: bool
+) -> tuple[dict[Steps, Steps], dict[Steps, str | None]]:
     """Each place without the folders that are neither signer nor class, and its part of a split."""
     steps, parts = {place: place for place in places}, dict.fromkeys(places, None)
     level = 0
     while all(len(each) > level for each in steps.values()):
-        names = {key(each[level]) for each in steps.values()}
-        found = set(map(part_named, names))
+        written = {each[level] for each in steps.values()}
+        names = set(map(key, written))
+        found = set(map(part_named, written))
         inner = any(len(each) > level + 1 for each in steps.values())
         if len(names) > 1 and None not in found and len(found) > 1:
             parts = {place: part_named(each[level]) for place, each in steps.items()}
             steps = {place: _without(each, level) for place, each in steps.items()}
-        elif inner and TRAINING in found and len(found) > 2:
-            odd = min(name for name in names if not part_named(name))
-            raise EdgeSignError(f"{tree.source} is split into parts, but {odd!r} is none. Move or rename it.")
+        elif inner and {TRAINING, None} <= found and not chosen:
+            odd = min(name for name in written if not part_named(name))
+            raise EdgeSignError(
+                f"{tree.source} is split into parts, but {odd!r} is none. "
+                "Rename it or, if these are signers, give --layout folders."
+            )
         elif len(names) == 1 and all(len(each) > level + 1 for each in steps.values()):
             steps = {place: each[:level] + each[level + 1 :] for place, each in steps.items()}
         else:
@@ -118,14 +150,10 @@ def _refuse_if_reversed(tree: Tree, pairs: list[Steps]) -> None:
 
 
 def _are_signs(names: Iterable[str]) -> bool:
-    return all(is_sign_name(key(name)) for name in names)
+    return all(
+        is_sign_name(re.sub(r"^(letter|sign|class|digit)[\W_]*(?=.)", "", key(name))) for name in names
+    )
 
 
 def _class_in_name(name: str, labels: Collection[str]) -> Steps:
-    """Kaggle's test pictures lie in one folder, as `A_test.jpg`."""
-    label = re.split(r"[\W_]", key(stem(name)))[0]
-    return (
-        (stem(name)[: len(label)],)
-        if label in labels and key(stem(name)) != label and not label.isdigit()
-        else ()
-    )
+    return (_bare(name),) if key(_bare(name)) in labels and not stem(name).isdigit() else ()

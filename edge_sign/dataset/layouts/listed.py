@@ -7,7 +7,7 @@ from edge_sign.dataset.layouts import roboflow
 from edge_sign.dataset.layouts.marks import Mark, missing
 from edge_sign.dataset.names import key, part_named
 from edge_sign.dataset.tables import column, read_table
-from edge_sign.dataset.tree import MEDIA, TABLES, Tree, suffix
+from edge_sign.dataset.tree import MEDIA, Tree, suffix
 from edge_sign.errors import EdgeSignError
 from edge_sign.text.alphabets import is_sign_name
 
@@ -16,13 +16,14 @@ ADVICE = "A CSV needs the headings file and label, and may have signer."
 _COLUMNS = {
     "file": "file filepath imagepath path filename image imagename imagefile picture img imageid id",
     "label": "label classname class labels letter sign category target",
-    "signer": "signer signerid subject subjectid participant participantid person user userid",
+    "signer": "signer subject participant person user",
     "part": "split part set subset",
 }
+_ENDINGS = {"signer": ["", "id", "name", "number"]}
 
 
 def read(tree: Tree) -> Iterator[Mark | Fault]:
-    for table in [tree.table] if tree.table else tree.ending(TABLES):
+    for table in tree.tables:
         if not roboflow.owns(table):
             marks = list(_read(tree, table))
             if tree.table or any(isinstance(mark, Mark) for mark in marks):  # else it is about other things
@@ -31,7 +32,7 @@ def read(tree: Tree) -> Iterator[Mark | Fault]:
 
 def refuse_unread(tree: Tree, labels: Collection[str]) -> None:
     """A table of the pictures, with unknown headings, may hold the labels that the folders only seem to."""
-    for table in tree.ending(TABLES) if not all(is_sign_name(key(label)) for label in labels) else ():
+    for table in tree.tables if not all(is_sign_name(key(label)) for label in labels) else ():
         rows = read_table(
             tree.read(table), table, lambda cells: bool(cells[1:] and MEDIA & set(map(suffix, cells)))
         )
@@ -54,6 +55,11 @@ def _read(tree: Tree, table: str) -> Iterator[Mark | Fault]:
         row = {name: cells[place] for name, place in places.items() if place < len(cells)}
         file, label, signer = row.get("file"), row.get("label"), row.get("signer") or None
         part = part_named(row.get("part", ""))
+        if row.get("part") and not part:
+            raise EdgeSignError(
+                f"{table}, line {line}, has the split {row['part']!r}. Write train, valid or test, "
+                "or give that column another heading."
+            )
         if not file:
             yield Fault(f"{table}:{line}", f"{table}, line {line}, names no file.")
         elif not (name := tree.find(file, table, (label, signer, part))):
@@ -66,5 +72,10 @@ def _read(tree: Tree, table: str) -> Iterator[Mark | Fault]:
 
 def _places(cells: list[str]) -> dict[str, int]:
     headings = list(map(column, cells))
-    found = {name: [each for each in names.split() if each in headings] for name, names in _COLUMNS.items()}
+    found = {
+        name: [
+            each + end for each in names.split() for end in _ENDINGS.get(name, [""]) if each + end in headings
+        ]
+        for name, names in _COLUMNS.items()
+    }
     return {name: headings.index(each[0]) for name, each in found.items() if each}

@@ -58,6 +58,9 @@ def _of_picture(tree: Tree, name: str, marks: list[Mark]) -> Iterator[Example | 
         labels = " and ".join(repr(sign[0].label) for sign in signs.values())
         yield Fault(name, f"{name} is labelled {labels}. Keep one.")
         return
+    if len(parts := sorted({mark.part for mark in marks if mark.part})) > 1:
+        yield Fault(name, f"{name} is listed for both {parts[0]} and {parts[1]}. Keep one.")
+        return
     for sign in signs.values():
         first, boxes = sign[0], [mark.box for mark in sign if mark.box]
         xs, ys = ([side for box in boxes for side in box[axis::2]] for axis in (0, 1))

@@ -6,7 +6,7 @@ from edge_sign.dataset.example import Fault
 from edge_sign.dataset.layouts.marks import Mark, missing
 from edge_sign.dataset.names import key
 from edge_sign.dataset.tables import column, read_table
-from edge_sign.dataset.tree import TABLES, Tree, stem
+from edge_sign.dataset.tree import Tree, stem
 from edge_sign.errors import EdgeSignError
 
 _FLAGS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False, "": False}
@@ -17,7 +17,7 @@ def owns(table: str) -> bool:
 
 
 def read(tree: Tree) -> Iterator[Mark | Fault]:
-    for table in filter(owns, [tree.table] if tree.table else tree.ending(TABLES)):
+    for table in filter(owns, tree.tables):
         rows = read_table(
             tree.read(table), table, lambda cells: "filename" in map(column, cells) and cells[1:] != []
         )

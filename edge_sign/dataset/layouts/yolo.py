@@ -40,6 +40,9 @@ def read(tree: Tree) -> Iterator[Mark | Fault]:
                 raise EdgeSignError(
                     f"{annotation} has class {index:.0f}, which {nearest} lacks. Add its name."
                 )
+            for other in (each for each in lists if suffix(each).startswith(".y")):
+                if key(lists[other].get(str(int(index)), label)) != key(label):
+                    raise EdgeSignError(f"{nearest} and {other} name the classes differently. Remove one.")
             xs, ys = figures[::2], figures[1::2]
             if len(figures) < 6 or len(figures) % 2:  # a centre and a size, and not an outline
                 xs, ys = ([middle - size / 2, middle + size / 2] for middle, size, *_ in (xs, ys))
