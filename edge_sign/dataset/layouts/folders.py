@@ -79,11 +79,12 @@ def _named_for_classes(tree: Tree, places: dict[str, Steps]) -> bool:
         return False
     lettered = _are_signs(words) and not any(map(str.isdigit, words))
     videos = all(suffix(name) in video.SUFFIXES for name in places)
-    if len(folders) == 1 or all(map(part_named, folders)):
+    if folders == {""} or all(map(part_named, folders)):
         return videos or lettered
-    if lettered and videos:
+    if lettered and (videos or len(folders) == 1):
         return True
-    if lettered or (videos and len(stems) >= 2 * len(words) and not any(map(str.isdigit, words))):
+    repeated = len(folders) == 1 or len(stems) >= 2 * len(words)
+    if lettered or (videos and repeated and not any(map(str.isdigit, words))):
         raise EdgeSignError(
             f"In {tree.source}, the class of {next(iter(places))} could be its folder or its name. "
             "Choose with --layout folders or --layout names."
