@@ -69,6 +69,7 @@ class Manifest:
     rejects: bool = False
     reads: str = "tracked"
     resize: str = "bilinear"
+    mirrors: bool = False
     input_width: int | None = None
     finder_size: int | None = None
     original_sha256: str | None = None

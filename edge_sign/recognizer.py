@@ -3,6 +3,7 @@
 from functools import reduce
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from edge_sign.arrays import Rgb
@@ -118,7 +119,10 @@ class Recognizer:
         manifest, landmarks = self._manifest, sighting.look.landmarks if sighting else None
         if self._classifier:
             crop = frame_of(manifest, frame, landmarks)
-            passes = [self._classifier(pixels_of(manifest, frame, crop), UPRIGHT)]
+            pixels = pixels_of(manifest, frame, crop)
+            passes = [self._classifier(pixels, UPRIGHT)]
+            if manifest.mirrors:
+                passes.append(self._classifier(np.asarray(cv2.flip(pixels, 1)), UPRIGHT).mirrored())
         else:
             assert sighting
             crop, passes = sighting.look.crop, sighting.outputs

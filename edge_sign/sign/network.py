@@ -14,7 +14,7 @@ from edge_sign.runtimes import Model, Names
 INPUTS = ("crop", "direction")
 OUTPUTS = ("logits", "presence", "landmarks", "features", "hidden")
 UPRIGHT = np.array([1, 0], np.float32)
-_NONE = np.empty(0, np.float32)
+_NONE, _NO_LANDMARKS = np.empty(0, np.float32), np.empty((0, 3), np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Classifier(Network):
 
     def __call__(self, pixels: Rgb, direction: Floats) -> Outputs:
         logits, *features = self.model(pixels)
-        return Outputs(logits, 1.0, _NONE, features[0] if features else _NONE, _NONE)
+        return Outputs(logits, 1.0, _NO_LANDMARKS, features[0] if features else _NONE, _NONE)
 
 
 def signature(runner: Runner) -> tuple[Names, Names]:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from edge_sign import Recognizer
 from edge_sign.bundle import WEIGHTS, Bundle
@@ -53,6 +54,9 @@ def test_a_killed_run_resumes_to_the_same_weights_and_converts(cli, signers, dra
     recognizer = Recognizer(tmp_path / "model", explain=True, runtime="onnx")
     readings = [recognizer.read(drawn(letter)) for letter in "LVY"]
     assert [(each.label, each.heatmap.shape) for each in readings] == [(each, (2, 2)) for each in "LVY"]
+    assert recognizer.read(drawn("Y")[:, ::-1]).heatmap == pytest.approx(
+        readings[-1].heatmap[:, ::-1], abs=0.01
+    )
     assert cli("eval", signers, "--model", "model", "--json", "--no-report").lines[0]["trained"] == 18
 
 

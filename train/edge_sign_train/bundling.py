@@ -69,9 +69,8 @@ def _write(course: Course, split: Split, history: History, folder: Path) -> Eval
     plan, architecture = course.plan, course.architecture
     note("Converting to TFLite.")
     save_weights(course.network, folder / WEIGHTS)
-    network = load_weights(
-        architecture.build(), folder / WEIGHTS
-    )  # in float32, on one device, as it was saved
+    # What is exported is in float32, on one device, and exactly as it was saved.
+    network = load_weights(architecture.build(), folder / WEIGHTS)
     gradcam_of(network).save(folder / HEAD)
     export_tflite(network, folder / _EXPORT.file)
     fields = course.write_own(folder, network)

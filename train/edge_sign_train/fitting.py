@@ -77,11 +77,8 @@ class _Loop(keras.callbacks.Callback):
     def restore(self, checkpoint: Checkpoint) -> None:
         for variable, value in zip(self._variables(), checkpoint.variables, strict=True):
             variable.assign(value)
-        self.history, self.best, self._course.decoys = (
-            checkpoint.history,
-            list(checkpoint.best),
-            checkpoint.decoys,
-        )
+        self.history, self.best = checkpoint.history, list(checkpoint.best)
+        self._course.decoys = checkpoint.decoys
         note(f"Resuming from step {self.history.steps} of {self.steps}.")
 
     def on_train_begin(self, logs: object = None) -> None:

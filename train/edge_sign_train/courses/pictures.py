@@ -64,4 +64,5 @@ class Pictures(Course):
         return self._wholes
 
     def write_own(self, folder: Path, network: keras.Model) -> dict[str, Any]:
-        return {"reads": "picture", "resize": RESIZE, "finder_size": add_finder(folder)}
+        mirrors = self.recipe.augment != "none"  # only a network that has seen both hands can read both
+        return {"reads": "picture", "resize": RESIZE, "mirrors": mirrors, "finder_size": add_finder(folder)}
