@@ -68,10 +68,10 @@ def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
         recipe = replace(recipe, backbone=start.manifest.backbone, size=start.manifest.input_size)
     elif len(labels) < 2:
         raise EdgeSignError(f"The dataset has one class, {labels[0]!r}. Training needs at least two.")
-    elif teacher:
-        if set(map(key, teacher.manifest.labels)) != set(map(key, labels)):
-            raise EdgeSignError(f"The teacher {recipe.teacher} has other classes. Train it on this dataset.")
-        examples, labels = relabelled(examples, teacher.manifest.labels), teacher.manifest.labels
+    elif teacher and not _knows(teacher, labels):
+        raise EdgeSignError(f"The teacher {recipe.teacher} has other classes. Train it on this dataset.")
+    elif (elder := teacher or start) and _knows(elder, labels):
+        examples, labels = relabelled(examples, elder.manifest.labels), elder.manifest.labels
     kept = start.manifest.texts if start and recipe.adapt else ()
     texts = (*kept, *texts_for(labels)[len(kept) :])
 
@@ -79,19 +79,8 @@ def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
     note_each("Left out", [fault.message for fault in found.faults])
     if lost := sorted(_classes(examples) - _classes(found.examples)):
         raise _empty(lost[0], "has no picture that can be read")
-    plan = Plan(
-        recipe,
-        name,
-        data,
-        labels,
-        texts,
-        teacher,
-        start,
-        credits,
-        found,
-        [*dataset.faults, *found.faults],
-        [],
-    )
+    faults = [*dataset.faults, *found.faults]
+    plan = Plan(recipe, name, data, labels, texts, teacher, start, credits, found, faults, splits=[])
     return replace(plan, splits=_inherited(plan) or splits(found, recipe, plan.seen))
 
 
@@ -126,6 +115,10 @@ def _start(recipe: Recipe) -> Bundle | None:
     if not recipe.adapt and manifest.backbone != recipe.backbone:
         raise EdgeSignError(f"{start.name} has another backbone. Add --backbone {manifest.backbone}.")
     return start
+
+
+def _knows(model: Bundle, labels: tuple[str, ...]) -> bool:
+    return set(map(key, model.manifest.labels)) == set(map(key, labels))
 
 
 def _joined(examples: list[Example], model: Bundle) -> tuple[list[Example], tuple[str, ...]]:

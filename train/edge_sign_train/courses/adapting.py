@@ -92,8 +92,5 @@ class Adapting(Crops):
         return {name: getattr(self._original.manifest, name) for name in kept}
 
     def handshapes(self, recognizer: Recognizer) -> Floats:
-        shapes, own = (
-            super().handshapes(recognizer),
-            np.load(self._original.file(HANDSHAPES), allow_pickle=False),
-        )
-        return np.concatenate([own, shapes[len(own) :]])
+        own = np.load(self._original.file(HANDSHAPES), allow_pickle=False)
+        return np.concatenate([own, super().handshapes(recognizer)[len(own) :]])
