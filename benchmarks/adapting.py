@@ -1,4 +1,4 @@
-"""Adapts the asl starter to five pictures a sign, and measures what it gains and what it forgets."""
+"""Adapts the asl starter to three pictures a sign, and measures what it gains and what it forgets."""
 
 import argparse
 import shutil
@@ -12,7 +12,7 @@ from edge_sign.evaluation import evaluate, score
 from edge_sign_train.recipe import Recipe
 from edge_sign_train.run import train
 
-FEW = 5
+FEW = 3
 CASES = {
     "Three new signs": ("digits.zip", lambda example: example.label in "378"),
     "One signer's own letters": (

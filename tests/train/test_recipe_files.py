@@ -9,6 +9,7 @@ from edge_sign_train.recipe_files import BUILT_IN, read_recipe
 @pytest.mark.parametrize("name", [path.stem for path in BUILT_IN.glob("*.toml")])
 def test_built_in_recipes_load_and_give_way_to_options(name):
     assert read_recipe(name).backbone in BACKBONES
+    assert read_recipe(name, folds=1).folds is None
     recipe = read_recipe(name, backbone="resnet50", steps=5)
     assert (recipe.backbone, recipe.steps_for(32_000, 32), recipe.per_class) == ("resnet50", 5, 1250)
 

@@ -19,7 +19,7 @@ _RANGES = {
     "per_class": (1, 10**9),
     "seed": (0, 2**31),
     "size": (32, 512),
-    "folds": (2, 100),
+    "folds": (1, 100),
     "epochs": (1, 10**5),
     "batch_size": (2, 4096),
     "rate": (1e-9, 1),
@@ -77,6 +77,8 @@ class Recipe:
             raise EdgeSignError(
                 f"There is no split {self.split!r}. Give a run's split.json, or one of {', '.join(SPLITS)}."
             )
+        if self.folds == 1:  # which is how an option turns a file's folds off
+            object.__setattr__(self, "folds", None)
         if clash := next(self._clashes(), None):
             raise EdgeSignError(clash)
 
