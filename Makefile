@@ -37,7 +37,7 @@ kiosk-speed: $(UV)
 	$(FULL) python benchmarks/kiosk.py $(DATA)
 
 training-speed: $(UV)
-	$(FULL) python benchmarks/pipeline.py $(DATA)/asl-train.zip
+	$(FULL) python benchmarks/pipeline.py $(DATA)/digits.zip
 	$(FULL) python benchmarks/scale.py $(DATA)/arasl2018.zip
 
 locks: $(UV)
