@@ -56,7 +56,7 @@ class DrawnClip:
             raise EdgeSignError(f"The word is too long to draw. Give at most {LONGEST_WORD} letters.")
         if HANDSHAPES not in bundle.manifest.sha256:
             raise EdgeSignError(
-                f"{bundle.name} is an imported classifier, with no handshapes to draw. Use `edge-sign run`."
+                f"{bundle.name} is a classifier, with no handshapes to draw. Use `edge-sign run`."
             )
         self.keys: list[Key] = []
         for part in _words(self.word, signs):
