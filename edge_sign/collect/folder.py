@@ -9,6 +9,7 @@ from pathlib import Path
 from pathvalidate import is_valid_filename
 
 from edge_sign.camera.pictures import SUFFIXES
+from edge_sign.dataset.names import key
 from edge_sign.errors import EdgeSignError
 from edge_sign.staging import staged
 
@@ -63,7 +64,7 @@ class Folder:
         """A name that differs from a folder's only in letter case means that folder."""
         path = self.root
         for name in map(checked_name, (signer, sign)):
-            path = next((each for each in _folders(path) if _key(each.name) == _key(name)), path / name)
+            path = next((each for each in _folders(path) if key(each.name) == key(name)), path / name)
         return path
 
 
@@ -77,7 +78,7 @@ def checked_names(names: Iterable[str]) -> list[str]:
     """Each once, in order, with blanks left out."""
     distinct: dict[str, str] = {}
     for name in filter(str.strip, names):
-        distinct.setdefault(_key(name), checked_name(name))
+        distinct.setdefault(key(name), checked_name(name))
     if len(distinct) > MOST_SIGNS:
         raise EdgeSignError(f"There are {len(distinct)} signs. Give at most {MOST_SIGNS}.")
     return list(distinct.values())
@@ -88,17 +89,13 @@ def checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     if not 0 < len(name) <= LONGEST_NAME:
         raise EdgeSignError(f"Give a name of 1 to {LONGEST_NAME} characters.")
-    hidden = name.startswith((".", "__MACOSX")) or _key(name) == SIGNS
+    hidden = name.startswith((".", "__MACOSX")) or key(name) == SIGNS
     if hidden or re.search("[\ud800-\udfff]", name) or not is_valid_filename(name, platform="universal"):
         raise EdgeSignError(
             f"{name!r} cannot be a folder's name. Choose another, with none of / \\ : * ? \" < > |, "
             "and no dot at either end."
         )
     return name
-
-
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 def _folders(parent: Path) -> list[Path]:

@@ -13,8 +13,9 @@ from edge_sign.dataset.example import Example, Fault
 from edge_sign.dataset.likeness import Survey, survey
 from edge_sign.dataset.names import PARTS
 from edge_sign.dataset.opening import open_dataset
-from edge_sign.dataset.sampling import spread
+from edge_sign.dataset.sampling import by_part, spread
 from edge_sign.dataset.sheet import write_sheet
+from edge_sign.dataset.split import signers_of
 from edge_sign.evaluation import score
 from edge_sign.recognizer import Recognizer
 from edge_sign.text.alphabets import NOTHING, effect_of
@@ -99,7 +100,7 @@ def inspect(data: DataLike, sheet: Path | None = None, sample: int = HAND_SAMPLE
         layouts=dataset.layouts,
         classes=_sorted(classes),
         signers=_sorted(Counter(example.signer for example in examples if example.signer)),
-        parts={part: count for part in PARTS if (count := sum(each.part == part for each in examples))},
+        parts={part: len(members) for part, members in by_part(examples).items() if members},
         copies=[[example.name for example in each] for each in copies],
         two_labels=[[example.name for example in each] for each in two_labels],
         clusters=len(np.unique(found.clusters)),
@@ -129,11 +130,11 @@ def _without_a_hand(examples: list[Example]) -> list[Example]:
 
 
 def _leaks(found: Survey) -> list[Leak]:
-    parts = {part: [example for example in found.examples if example.part == part] for part in PARTS}
+    parts = by_part(found.examples)
     leaks = []
     for source, part in combinations(filter(parts.get, PARTS), 2):
         pictures = [example.name for example in found.leaks(parts[source], parts[part])]
-        first, second = ({each.signer for each in parts[name] if each.signer} for name in (source, part))
+        first, second = signers_of(parts[source]), signers_of(parts[part])
         if pictures or first & second:
             leaks.append(Leak(source, part, pictures, sorted(first & second)))
     return leaks

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -39,10 +40,10 @@ class Survey:
 
     def leaks(self, training: Iterable[Example], held: Iterable[Example]) -> list[Example]:
         """The held-out examples whose cluster is also trained on."""
-        cluster_of = self.cluster_of()
-        trained = {cluster_of[example.name] for example in training}
-        return [example for example in held if cluster_of[example.name] in trained]
+        trained = {self.cluster_of[example.name] for example in training}
+        return [example for example in held if self.cluster_of[example.name] in trained]
 
+    @cached_property
     def cluster_of(self) -> dict[str, int]:
         """By the examples' names."""
         return dict(zip((example.name for example in self.examples), self.clusters.tolist(), strict=True))

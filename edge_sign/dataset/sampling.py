@@ -1,12 +1,15 @@
 """Parts of a dataset, taken by position: neighbouring files tend to be near-identical frames."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from edge_sign.dataset.example import Example
+from edge_sign.dataset.names import PARTS
 
+K = TypeVar("K", bound=Hashable)
 HELD_OUT = 0.12
 
 
@@ -26,8 +29,22 @@ def last_of_each_class(examples: Sequence[Example]) -> set[Example]:
     return {each for group in _groups(examples) for each in group[-max(1, round(len(group) * HELD_OUT)) :]}
 
 
-def _groups(examples: Sequence[Example]) -> list[list[Example]]:
+def grouped(examples: Iterable[Example], group: Callable[[Example], K]) -> dict[K, list[Example]]:
+    """Groups, and the examples in each, keep their order."""
     groups = defaultdict(list)
     for example in examples:
-        groups[example.signer, example.label].append(example)
-    return list(groups.values())
+        groups[group(example)].append(example)
+    return dict(groups)
+
+
+def by_class(examples: Iterable[Example]) -> dict[str, list[Example]]:
+    return grouped(examples, lambda example: example.label)
+
+
+def by_part(examples: Sequence[Example]) -> dict[str, list[Example]]:
+    """Every part of a split, in order, though it be empty."""
+    return {part: [example for example in examples if example.part == part] for part in PARTS}
+
+
+def _groups(examples: Sequence[Example]) -> Iterable[list[Example]]:
+    return grouped(examples, lambda example: (example.signer, example.label)).values()

@@ -1,6 +1,5 @@
 """A contact sheet: a row for each class, and one for each kind of doubtful picture."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from PIL import Image, ImageOps
 
 from edge_sign.dataset.example import Example
 from edge_sign.dataset.reading import readable
-from edge_sign.dataset.sampling import spread
+from edge_sign.dataset.sampling import by_class, spread
 from edge_sign.screen.lettering import lettering
 from edge_sign.staging import staged
 
@@ -25,11 +24,9 @@ def write_sheet(
     examples: Sequence[Example],
     doubtful: Mapping[str, Sequence[Example]],
 ) -> None:
-    by_class = defaultdict(list)
-    for example in examples:
-        by_class[example.label].append(example)
+    members_of = by_class(examples)
     rows = [(title, each, True) for title, each in doubtful.items() if each]
-    rows += [(label, by_class[label], False) for label in list(classes)[:_MOST_CLASSES]]
+    rows += [(label, members_of.get(label, []), False) for label in list(classes)[:_MOST_CLASSES]]
     pitch = _SIDE + _GAP
     sheet = Image.new("RGB", (_MARGIN + _COLUMNS * pitch, len(rows) * pitch + _GAP), "white")
     for number, (title, members, warns) in enumerate(rows):

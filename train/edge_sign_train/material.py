@@ -42,8 +42,7 @@ class Material:
 
 def odds_of(examples: Sequence[Example], found: Survey, recipe: Recipe) -> np.ndarray:
     """How often to draw each. A burst is one signer's pictures of a class or, with no signer, a cluster."""
-    cluster_of = found.cluster_of()
-    bursts = [(each.label, each.signer or cluster_of[each.name]) for each in examples]
+    bursts = [(each.label, each.signer or found.cluster_of[each.name]) for each in examples]
     sizes = Counter(bursts)
     odds = np.array([sizes[burst] ** -recipe.burst_discount for burst in bursts], float)
     if recipe.balance != "none":

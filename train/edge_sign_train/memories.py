@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from edge_sign.arrays import Floats
 from edge_sign.sign.network import softmax, with_no_sign
+from edge_sign_train.batches import TEMPERATURE
 from edge_sign_train.feeding import Arrays, Batch
 
 _REHEARSED = 4  # memories in a batch, for each new view
@@ -53,8 +53,6 @@ class Memories:
 class Rehearsal:
     """Batches of new views with their classes, and of memories with the answers that they had."""
 
-    TEMPERATURE: ClassVar = 2.0
-
     new: Memories
     classes: np.ndarray
     old: Memories
@@ -67,7 +65,7 @@ class Rehearsal:
         inputs = {
             name: np.vstack([self.new.inputs[name][new], each[old]]) for name, each in self.old.inputs.items()
         }
-        answers = softmax(with_no_sign(self.answers[old]), self.TEMPERATURE)
+        answers = softmax(with_no_sign(self.answers[old]), TEMPERATURE)
         targets = np.vstack(
             [np.arange(answers.shape[1]) == self.classes[new, None], answers], dtype=np.float32
         )

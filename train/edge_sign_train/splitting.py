@@ -1,14 +1,14 @@
 """Chooses which pictures train, and which are held out."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from edge_sign.dataset.example import Example
 from edge_sign.dataset.likeness import Survey
-from edge_sign.dataset.names import PARTS, key
-from edge_sign.dataset.sampling import HELD_OUT, last_of_each_class
+from edge_sign.dataset.names import key
+from edge_sign.dataset.sampling import HELD_OUT, by_class, by_part, grouped, last_of_each_class
 from edge_sign.dataset.split import Split, signers_of
 from edge_sign.errors import EdgeSignError
 from edge_sign.progress import note
@@ -43,7 +43,7 @@ def splits(found: Survey, recipe: Recipe, seen: Set[str] = frozenset()) -> list[
 class _Splitter:
     def __init__(self, found: Survey, recipe: Recipe, seen: Set[str]) -> None:
         self._found, self._recipe, self._seen = found, recipe, set(map(key, seen))
-        self._cluster_of, self._rng = found.cluster_of(), random.Random(recipe.seed)
+        self._rng = random.Random(recipe.seed)
         self._examples = self._undersampled() if recipe.balance == "undersample" else found.examples
 
     def splits(self) -> list[Split]:
@@ -64,9 +64,9 @@ class _Splitter:
         return [self._with_validation(method, *_parted(everything, each)) for each in held]
 
     def _safest(self) -> str:
-        """Signers where they are known, else the dataset's own parts unless they leak, else clusters."""
+        """The dataset's own parts unless they leak, else signers where they are known, else clusters."""
         everything, recipe = self._examples, self._recipe
-        training, *others = ([each for each in everything if each.part == part] for part in PARTS)
+        training, *others = by_part(everything).values()
         held, signers = [each for part in others for each in part], signers_of(everything)
         if (
             training
@@ -85,9 +85,7 @@ class _Splitter:
         return "cluster"
 
     def _given(self) -> Split:
-        training, validation, test = (
-            [each for each in self._examples if each.part == part] for part in PARTS
-        )
+        training, validation, test = by_part(self._examples).values()
         if loose := next((each for each in self._examples if not each.part), None):
             raise EdgeSignError(f"{loose.name} is in no train, valid or test part. Choose another --split.")
         if not (validation or test):
@@ -138,7 +136,7 @@ class _Splitter:
     def _spare_signers(self, examples: Examples, even_if_seen: bool = False) -> list[str]:
         """About an eighth, at random, but never the last signer of a class."""
         known = sorted(signers_of(examples))
-        of_classes = [{each.signer for each in members} for members in _grouped(examples, _label)]
+        of_classes = [{each.signer for each in members} for members in by_class(examples).values()]
         chosen: list[str] = []
         for signer in random.Random(self._recipe.seed).sample(known, len(known)):
             allowed = even_if_seen or key(signer) not in self._seen
@@ -175,14 +173,14 @@ class _Splitter:
         Neighbours by name tend to be one person, at about the same place in every class. So a run of
         clusters comes nearer to a new signer than a random choice of them would.
         """
-        clusters = _grouped(examples, lambda example: self._cluster_of[example.name])
+        clusters = grouped(examples, lambda example: self._found.cluster_of[example.name]).values()
         classes, start = defaultdict(list), self._rng.random()
         for cluster in clusters:
             classes[cluster[0].label].append(cluster)
         return [each[int(start * len(each)) :] + each[: int(start * len(each))] for each in classes.values()]
 
     def _at_random(self, examples: Examples, share: float) -> set[str]:
-        classes = (members for members in _grouped(examples, _label) if members[1:])
+        classes = (members for members in by_class(examples).values() if members[1:])
         return _names(
             each
             for members in classes
@@ -192,29 +190,20 @@ class _Splitter:
     def _dealt(self, examples: Examples, folds: int) -> list[set[str]]:
         """Stratified folds."""
         deck = [
-            each for members in _grouped(examples, _label) for each in self._rng.sample(members, len(members))
+            each
+            for members in by_class(examples).values()
+            for each in self._rng.sample(members, len(members))
         ]
         return [_names(deck[fold::folds]) for fold in range(folds)]
 
     def _undersampled(self) -> Examples:
         everything = self._found.examples
-        most = min(self._recipe.per_class, *Counter(map(_label, everything)).values())
+        most = min(self._recipe.per_class, *map(len, by_class(everything).values()))
         kept = _names(
-            each for members in _grouped(everything, _label) for each in self._rng.sample(members, most)
+            each for members in by_class(everything).values() for each in self._rng.sample(members, most)
         )
         note(f"Undersampling keeps {most} pictures of each class.")
         return _parted(everything, kept)[1]
-
-
-def _label(example: Example) -> str:
-    return example.label
-
-
-def _grouped(examples: Examples, group: Callable[[Example], Hashable]) -> list[Examples]:
-    groups = defaultdict(list)
-    for example in examples:
-        groups[group(example)].append(example)
-    return list(groups.values())
 
 
 def _names(examples: Iterable[Example]) -> set[str]:

@@ -14,6 +14,7 @@ from edge_sign.arrays import Floats
 from edge_sign.bundle import HANDSHAPES, MEMORIES
 from edge_sign.dataset.example import Example
 from edge_sign.recognizer import Recognizer
+from edge_sign_train.batches import TEMPERATURE
 from edge_sign_train.courses.crops import Crops
 from edge_sign_train.feeding import Source
 from edge_sign_train.memories import Memories, Rehearsal
@@ -52,9 +53,7 @@ class Adapting(Crops):
         self.loss_weights = {"sign": 1.0, "distilled": 8.0}
         head = head_of(self.network)
         logits = keras.ops.pad(head.output, ((0, 0), (0, 1)))
-        return keras.Model(
-            head.input, {"sign": logits, "distilled": keras.ops.softmax(logits / Rehearsal.TEMPERATURE)}
-        )
+        return keras.Model(head.input, {"sign": logits, "distilled": keras.ops.softmax(logits / TEMPERATURE)})
 
     def prepare(self, training: list[Example], validation: list[Example], shelf: Shelf) -> None:
         super().prepare(training, validation, shelf)
