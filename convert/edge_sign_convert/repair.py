@@ -11,6 +11,7 @@ import numpy as np
 from edge_sign.bundle import Export, parts
 from edge_sign.progress import note
 from edge_sign.runtimes import SUFFIXES
+from edge_sign_convert.centring import centre
 from edge_sign_convert.crops import Crops
 from edge_sign_convert.equalising import equalise
 from edge_sign_convert.formats import Quantizer, open_format, translate
@@ -59,6 +60,7 @@ class Repair:
             equalised, method = self._scratch / "equalised.tflite", "equalised"
             if not equalised.exists():
                 equalise(source, self._crops, equalised)
+                centre(equalised, self._crops, equalised)
             quantizer = self._quantizer(equalised, format)
             yield method, quantizer, []
         self._ranking = self._ranking or self._rank(trial, quantizer)

@@ -13,6 +13,7 @@ from edge_sign.dataset.opening import open_dataset
 from edge_sign.runtimes import SUFFIXES
 from edge_sign.runtimes.litert import LiteRt
 from edge_sign_convert import building, gate
+from edge_sign_convert.centring import centre
 from edge_sign_convert.classifiers.description import Description
 from edge_sign_convert.classifiers.importing import import_classifier
 from edge_sign_convert.formats import open_format
@@ -105,7 +106,12 @@ def test_a_classifier_goes_without_a_format_whose_converter_refuses_it(progress,
     assert not list(progress.gate.draft.folder.glob("*.partial"))
 
 
-def test_fine_tuning_makes_up_for_coarsely_rounded_weights(make_crops, tmp_path):
+def tune(source, crops, path):
+    assert fine_tune(source, crops, [], path)
+
+
+@pytest.mark.parametrize("remedy", [centre, tune])
+def test_coarsely_rounded_weights_are_made_up_for(make_crops, tmp_path, remedy):
     keras.utils.set_random_seed(0)
     coarse = keras.layers.Conv2D(8, 3, 2)
     model = keras.Sequential([keras.Input((24, 24, 4)), coarse, keras.layers.GlobalAveragePooling2D()])
@@ -118,7 +124,7 @@ def test_fine_tuning_makes_up_for_coarsely_rounded_weights(make_crops, tmp_path)
 
     crops, paths = make_crops(24, 200, ("crop",)), [tmp_path / f"{name}.tflite" for name in range(4)]
     export_graph(read, [tf.TensorSpec((1, 24, 24, 3), tf.uint8, name="crop")], paths[0])
-    assert fine_tune(paths[0], crops, [], paths[1])
+    remedy(paths[0], crops, paths[1])
     for float32, int8 in zip(paths[:2], paths[2:], strict=True):
         open_format("tflite").quantizer(float32, crops).write(int8)
     wanted, _, plain, tuned = (np.array([LiteRt(path)(crop) for crop in crops.pixels[:20]]) for path in paths)
