@@ -15,9 +15,10 @@ with warnings.catch_warnings():
 
 
 class LiteRt:
-    def __init__(self, path: Path, threads: int = 1, inputs: Names = (), outputs: Names = ()) -> None:
+    def __init__(self, file: Path | bytes, threads: int = 1, inputs: Names = (), outputs: Names = ()) -> None:
         # Bytes, because LiteRT cannot open a path with Arabic letters on Windows.
-        self._interpreter = interpreter = Interpreter(model_content=path.read_bytes(), num_threads=threads)
+        content = file.read_bytes() if isinstance(file, Path) else file
+        self._interpreter = interpreter = Interpreter(model_content=content, num_threads=threads)
         given, taken = interpreter.get_input_details(), interpreter.get_output_details()
         if inputs:
             signature = interpreter.get_signature_runner()
