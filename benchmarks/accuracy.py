@@ -18,6 +18,13 @@ from edge_sign.dataset.reading import readable
 DRIFT_FRAMES = 15
 SCORING_ROOMS = 100  # the last by name
 CARD_HEADING = "## New signers"
+CONDITIONS = {
+    "clean": lambda picture: picture,
+    "other_hand": lambda picture: cv2.flip(picture, 1),
+    "darkened": lambda picture: cv2.convertScaleAbs(picture, alpha=0.35),
+    "blurred": lambda picture: cv2.GaussianBlur(picture, (0, 0), max(picture.shape) / 200),
+    "half_size": lambda picture: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+}
 
 
 def drifting(picture, rng):
@@ -28,6 +35,12 @@ def drifting(picture, rng):
         motion = cv2.getRotationMatrix2D((width / 2, height / 2), 5 * turn * part, 1 + 0.05 * zoom * part)
         motion[:, 2] += 0.06 * part * np.array([width * math.cos(heading), height * math.sin(heading)])
         yield cv2.warpAffine(picture, motion, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def tracked_reading(recognizer, picture, rng):
+    recognizer.reset()
+    *_, last = map(recognizer.read, drifting(picture, rng))
+    return last
 
 
 def calibration_error(confidences, right):
@@ -43,8 +56,7 @@ def score_signs(recognizer, data):
     with open_dataset(data) as dataset:
         for example, picture in readable(dataset.examples):
             still, mirrored = (recognizer.read_still(each) for each in (picture, picture[:, ::-1]))
-            recognizer.reset()
-            *_, tracked = map(recognizer.read, drifting(picture, rng))
+            tracked = tracked_reading(recognizer, picture, rng)
             right = still.label == example.label
             for name, reading in (("accuracy", still), ("mirrored", mirrored), ("tracked", tracked)):
                 columns[name].append(reading.label == example.label)
@@ -52,7 +64,7 @@ def score_signs(recognizer, data):
             columns["hand_found"].append(still.label is not None)
             confidences.append(still.confidence)
             accepted.append(still.accepted)
-            by_signer[example.signer].append(right)
+            by_signer[example.signer].append((right, tracked.label == example.label))
             if not right:
                 errors[f"{example.label} as {still.label or 'no hand'}"] += 1
     right, accepted = np.array(columns["accuracy"]), np.array(accepted)
@@ -62,8 +74,23 @@ def score_signs(recognizer, data):
         "right_that_are_accepted": accepted[right].mean(),
         "accepted_that_are_right": right[accepted].mean(),
         "calibration_error": calibration_error(confidences, right),
-        "signers": {signer: round(fmean(each), 3) for signer, each in by_signer.items() if signer},
+        "signers_still_and_tracked": {
+            signer: np.mean(each, axis=0).round(3).tolist() for signer, each in by_signer.items() if signer
+        },
         "errors": dict(errors.most_common(6)),
+    }
+
+
+def score_conditions(recognizer, data):
+    rng, right = np.random.default_rng(0), defaultdict(list)
+    with open_dataset(data) as dataset:
+        for example, picture in readable(dataset.examples):
+            for name in list(CONDITIONS)[1:]:
+                changed = CONDITIONS[name](picture)
+                readings = recognizer.read_still(changed), tracked_reading(recognizer, changed, rng)
+                right[name].append([each.label == example.label for each in readings])
+    return {
+        f"{name}_still_and_tracked": np.mean(each, axis=0).round(4).tolist() for name, each in right.items()
     }
 
 
@@ -106,6 +133,7 @@ def main():
     parser.add_argument("--only", choices=["asl", "arsl"])
     parser.add_argument("--model", help="with --only: a bundle to score in the starter's place")
     parser.add_argument("--precision", default="int8")
+    parser.add_argument("--conditions", action="store_true", help="also on worse pictures")
     parser.add_argument("--card", action="store_true", help="write the result into the model card")
     arguments = parser.parse_args()
     if arguments.model and not arguments.only:
@@ -115,6 +143,8 @@ def main():
         with Recognizer(model, precision=arguments.precision) as recognizer:
             scores = score_signs(recognizer, arguments.data / f"{alphabet}-unseen.zip")
             scores |= score_no_sign(recognizer, arguments.data / "no-sign.zip")
+            if arguments.conditions:
+                scores |= score_conditions(recognizer, arguments.data / f"{alphabet}-unseen.zip")
             if alphabet == "asl":
                 videos = sorted((arguments.data / "videos").iterdir())
                 scores["videos"] = {video.name: spell(recognizer, video) for video in videos}

@@ -11,29 +11,42 @@ import time
 import numpy as np
 
 
-def edge_sign(precision=None):
+def edge_sign(model="asl", precision=None, tracks=True):
     from edge_sign import Recognizer
 
-    recognizer = Recognizer("asl", explain=True, threads=1, precision=precision)
-    return lambda frame: recognizer.read(frame).heatmap is not None
+    recognizer = Recognizer(model, explain=True, threads=1, precision=precision)
+
+    def read(frame):
+        if not tracks:
+            recognizer.reset()
+        return recognizer.read(frame).heatmap is not None
+
+    return read
 
 
-def mediapipe(complexity):
+def mediapipe(complexity=1, tracks=True):
     from mediapipe.python.solutions.hands import Hands
 
-    hands = Hands(static_image_mode=False, max_num_hands=1, model_complexity=complexity)
+    hands = Hands(static_image_mode=not tracks, max_num_hands=1, model_complexity=complexity)
     return lambda frame: hands.process(frame).multi_hand_landmarks is not None
 
 
-CONTENDERS = {
+TRACKING = {
     "edge-sign": edge_sign,
-    "edge-sign --precision float32": lambda: edge_sign("float32"),
-    "MediaPipe default": lambda: mediapipe(1),
+    "edge-sign --precision float32": lambda: edge_sign(precision="float32"),
+    "edge-sign --model asl-mobilenetv3": lambda: edge_sign("asl-mobilenetv3"),
+    "edge-sign --model asl-efficientnet": lambda: edge_sign("asl-efficientnet"),
+    "MediaPipe default": mediapipe,
     "MediaPipe lite": lambda: mediapipe(0),
+}
+FINDING = {
+    "edge-sign, each frame new": lambda: edge_sign(tracks=False),
+    "MediaPipe default, each frame new": lambda: mediapipe(tracks=False),
+    "MediaPipe lite, each frame new": lambda: mediapipe(0, tracks=False),
 }
 
 if __name__ == "__main__":
-    read, frames = CONTENDERS[sys.argv[1]](), np.load(sys.argv[2])
+    read, frames = (TRACKING | FINDING)[sys.argv[1]](), np.load(sys.argv[2])
     frames.flags.writeable = False  # lets MediaPipe use a frame without copying it
     for _ in sys.stdin:
         seconds, found = [], []

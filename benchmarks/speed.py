@@ -15,20 +15,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from contender import CONTENDERS
+from contender import FINDING, TRACKING
 
 from edge_sign import open_source
 
 MOST_FRAMES = 300
 
 
-def race(frames_file, peer_python, passes):
+def race(contenders, frames_file, peer_python, passes):
     """For each contender, (passes, 2, frames): seconds and whether a hand was found."""
-    results = {name: [] for name in CONTENDERS}
+    results = {name: [] for name in contenders}
     script, pipe = Path(__file__).with_name("contender.py"), subprocess.PIPE
     with ExitStack() as stack:
         workers = {}
-        for name in CONTENDERS:
+        for name in contenders:
             command = [
                 sys.executable if name.startswith("edge-sign") else peer_python,
                 script,
@@ -45,6 +45,23 @@ def race(frames_file, peer_python, passes):
     return {name: np.array(each[1:]) for name, each in results.items()}  # the first pass warms up
 
 
+def report(results):
+    """A frame counts when every contender had the hand in it and in the frame before."""
+    found = np.all([each[:, 1] for each in results.values()], axis=0)
+    counted = np.pad(found[:, 1:] & found[:, :-1], ((0, 0), (1, 0)))
+    if not counted.any():
+        sys.exit("No frame of this video had a hand that every contender found.")
+    milliseconds = {name: each[:, 0] * 1000 for name, each in results.items()}
+    ours = next(iter(milliseconds.values()))[counted].mean()
+    print(
+        f"\n| {counted.mean():.0%} of frames count | Mean | 99th percentile | Times the first | All frames |"
+    )
+    print("|---|---|---|---|---|")
+    for name, times in milliseconds.items():
+        mean, tail = times[counted].mean(), np.percentile(times[counted], 99)
+        print(f"| {name} | {mean:.2f} ms | {tail:.2f} ms | {mean / ours:.1f}x | {times.mean():.2f} ms |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video")
@@ -55,21 +72,9 @@ def main():
     with TemporaryDirectory() as folder, open_source(arguments.video) as source:
         frames = np.array([frame.pixels for frame in islice(source, MOST_FRAMES)])
         np.save(Path(folder, "frames.npy"), frames)
-        results = race(Path(folder, "frames.npy"), arguments.peer_python, arguments.passes)
-
-    # A frame counts as tracked when every contender had the hand in it and in the frame before.
-    found = np.all([each[:, 1] for each in results.values()], axis=0)
-    tracked = np.pad(found[:, 1:] & found[:, :-1], ((0, 0), (1, 0)))
-    if not tracked.any():
-        sys.exit("No frame of this video had a hand that every contender tracked.")
-    milliseconds = {name: each[:, 0] * 1000 for name, each in results.items()}
-    ours = milliseconds["edge-sign"][tracked].mean()
-    print(f"{len(frames)} frames of {frames.shape[2]}x{frames.shape[1]}, {tracked.mean():.0%} tracked\n")
-    print("| | Tracked, mean | 99th percentile | edge-sign is faster by | All frames, mean |")
-    print("|---|---|---|---|---|")
-    for name, times in milliseconds.items():
-        mean, tail = times[tracked].mean(), np.percentile(times[tracked], 99)
-        print(f"| {name} | {mean:.2f} ms | {tail:.2f} ms | {mean / ours:.1f}x | {times.mean():.2f} ms |")
+        print(f"{len(frames)} frames of {frames.shape[2]}x{frames.shape[1]}")
+        for contenders, passes in ((TRACKING, arguments.passes), (FINDING, 1 + arguments.passes // 5)):
+            report(race(contenders, Path(folder, "frames.npy"), arguments.peer_python, passes))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,8 @@ class Manifest:
     input_width: int | None = None
     finder_size: int | None = None
     original_sha256: str | None = None
+    confirmer: str | None = None
+    unconfirmed: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str) for text in (*self.labels, *self.texts)):
@@ -81,7 +84,7 @@ class Manifest:
             raise ValueError("there must be one text for each label")
         if not (self.temperature > 0 and 0 <= self.accept_threshold <= 1 and 0 < self.presence_threshold < 1):
             raise ValueError("the temperature must be above 0, and thresholds between 0 and 1")
-        if any(Path(name).name != name for name in self.sha256):
+        if any(Path(name).name != name or name == ".." for name in (*self.sha256, self.confirmer or "")):
             raise ValueError("its files must lie in the bundle's own folder")
         if not self.exports:
             raise ValueError("it lists no file to run")
@@ -96,6 +99,11 @@ class Manifest:
     def input_shape(self) -> tuple[int, int]:
         """Height and width."""
         return self.input_size, self.input_width or self.input_size
+
+    def can_confirm(self, labels: tuple[str, ...]) -> bool:
+        """Whether this model could be the confirmer of one with these classes, or with more after them."""
+        alone = self.reads == "tracked" and self.rejects and not self.confirmer
+        return alone and labels[: len(self.labels)] == self.labels
 
     def write(self, folder: Path) -> None:
         fields = {"format_version": FORMAT_VERSION, **asdict(self)}
@@ -112,8 +120,8 @@ class Bundle:
     @classmethod
     def open(cls, model: str | Path) -> "Bundle":
         """Open a starter by name, or a folder by path. Write `./asl` for a folder with a starter's name."""
-        starters = starter_names()
-        folder = STARTERS / model if model in starters else Path(model)
+        starters = starter_folders()
+        folder = starters.get(model, Path(model)) if isinstance(model, str) else model
         if folder.is_file() or (folder / "saved_model.pb").is_file():
             raise EdgeSignError(
                 f"{model} is not a bundle's folder. `edge-sign convert` makes one of a classifier."
@@ -132,7 +140,7 @@ class Bundle:
     @property
     def name(self) -> str:
         """What `--model` would be."""
-        return self.folder.name if self.folder.parent == STARTERS else str(self.folder)
+        return self.folder.name if STARTERS in self.folder.parents else str(self.folder)
 
     def file(self, name: str) -> Path:
         """The path of one of the bundle's files, once it has been checked against its hash."""
@@ -140,6 +148,37 @@ class Bundle:
             if not path.is_file() or sha256(path) != self.manifest.sha256.get(path.name):
                 raise EdgeSignError(f"{path} is missing or damaged. {_REMEDY}")
         return self.folder / name
+
+    @property
+    def has_float(self) -> bool:
+        """Whether it holds the float file that others are made from. Some starters come in int8 alone."""
+        return self.manifest.exports[0].precision == "float32"
+
+    def confirmer(self) -> "Bundle | None":
+        """The larger model inside this one, if any, which gives a second opinion on each sign."""
+        if not self.manifest.confirmer:
+            return None
+        folder = self.folder / self.manifest.confirmer
+        if not (folder / MANIFEST).is_file():
+            raise EdgeSignError(f"{folder / MANIFEST} is missing. {_REMEDY}")
+        inner = Bundle.open(folder)
+        if not inner.manifest.can_confirm(self.manifest.labels) or not self.manifest.rejects:
+            raise self.damaged("its confirmer does not fit it")
+        return inner
+
+    def files(self) -> dict[str, Path]:
+        """All that a copy needs, checked, by relative path."""
+        paths = *map(self.file, self.manifest.sha256), self.folder / MANIFEST, *self.folder.glob(CARD)
+        inner = self.confirmer()
+        nested = (
+            {f"{inner.folder.name}/{name}": path for name, path in inner.files().items()} if inner else {}
+        )
+        return {path.name: path for path in paths} | nested
+
+    def copy(self, folder: Path) -> None:
+        for name, path in self.files().items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / name)
 
     def size(self, export: Export) -> int:
         """In bytes."""
@@ -149,8 +188,9 @@ class Bundle:
         return EdgeSignError(f"The bundle {self.folder} is damaged: {cause}. {_REMEDY}")
 
 
-def starter_names() -> list[str]:
-    return sorted(path.parent.name for path in STARTERS.glob(f"*/{MANIFEST}"))
+def starter_folders() -> dict[str, Path]:
+    """By name. A starter's confirmer is a starter too."""
+    return dict(sorted((path.parent.name, path.parent) for path in STARTERS.rglob(MANIFEST)))
 
 
 def parts(path: Path) -> list[Path]:
@@ -160,7 +200,8 @@ def parts(path: Path) -> list[Path]:
 
 def hashes(folder: Path) -> dict[str, str]:
     """What a manifest vouches for, in a folder that holds only a bundle."""
-    return {path.name: sha256(path) for path in sorted(folder.iterdir()) if path.name not in (MANIFEST, CARD)}
+    files = (path for path in sorted(folder.iterdir()) if path.is_file())
+    return {path.name: sha256(path) for path in files if path.name not in (MANIFEST, CARD)}
 
 
 def sha256(path: Path) -> str:

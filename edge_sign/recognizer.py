@@ -1,21 +1,25 @@
 """Frames in, readings out."""
 
-from functools import reduce
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from edge_sign.arrays import Rgb
-from edge_sign.bundle import HEAD, Bundle
+from edge_sign.arrays import Heatmap, Rgb
+from edge_sign.bundle import Bundle
+from edge_sign.confirmer import Confirmer, Verdict
 from edge_sign.errors import EdgeSignError
+from edge_sign.hand.crop import Crop
 from edge_sign.hand.palms import PalmDetector
 from edge_sign.hand.tracker import LOYALTY, Sighting, Tracker
 from edge_sign.runner import Runner
-from edge_sign.selection import choose
+from edge_sign.selection import choose, confirming
 from edge_sign.sign.framing import frame_of, pixels_of
-from edge_sign.sign.gradcam import GradCam
-from edge_sign.sign.network import UPRIGHT, open_finder, open_network, softmax, with_no_sign
+from edge_sign.sign.gradcam import heatmap_of
+from edge_sign.sign.judge import Judge
+from edge_sign.sign.network import UPRIGHT, Outputs, open_finder, open_network, softmax
 from edge_sign.sign.reading import Reading
 
 LONGEST_FRAME_SIDE = 32_766  # OpenCV's limit
@@ -50,9 +54,10 @@ class Recognizer:
         network = open_network(runner)
         self._classifier = None if manifest.reads == "tracked" else network
         finder = open_finder(runner) if self._classifier else network
-        self._tracker: Tracker | None = Tracker(finder, PalmDetector(runner), manifest.presence_threshold)
-        self._resting = 0
-        self._gradcam = GradCam.load(bundle.file(HEAD)) if explain and HEAD in manifest.sha256 else None
+        palms, second = PalmDetector(runner), confirming(runner)
+        self._tracker: Tracker | None = Tracker(finder, palms, manifest.presence_threshold)
+        self._confirmer = Confirmer(second, manifest, palms, explain) if second else None
+        self._judge, self._resting = Judge(bundle, explain), 0
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -67,7 +72,7 @@ class Recognizer:
     @property
     def explains(self) -> bool:
         """Whether its readings have heat maps."""
-        return self._gradcam is not None
+        return self._judge.gradcam is not None
 
     def read(self, frame: Rgb) -> Reading:
         """Read the next frame of a video, following the hand from the frame before.
@@ -77,19 +82,28 @@ class Recognizer:
         tracker = self._open_tracker()
         sighting = tracker.follow(_checked(frame))
         if not sighting:
-            self._resting = 0
+            self._forget_pose()
             return Reading()
         reading = self._reading(frame, sighting)
         self._resting = 0 if reading.accepted or reading.likely else self._resting + 1
         due = self._resting >= LOYALTY and self._resting % _FRAMES_BETWEEN_GLANCES == 0
-        if due and (other := tracker.find_other(frame)) and (signed := self._reading(frame, other)).accepted:
-            tracker.adopt(other)
-            return signed
+        if due and (other := tracker.find_other(frame)):
+            second = self._confirmer.tracker.both_ways(frame, other.look.crop) if self._confirmer else None
+            if (signed := self._reading(frame, other, second)).accepted:
+                tracker.adopt(other)
+                return signed
         return reading
 
     def read_still(self, picture: Rgb) -> Reading:
         """Read a picture by itself. It neither uses nor disturbs tracking."""
-        sighting = self._open_tracker().find(_checked(picture))
+        tracker, picture = self._open_tracker(), _checked(picture)
+        if self._confirmer:  # it must look anyway, and it places the crop better
+            second = self._confirmer.tracker.find(picture)
+            if not second:
+                return Reading()
+            reading = self._reading(picture, tracker.both_ways(picture, second.look.crop), second)
+            return replace(reading, landmarks=second.look.landmarks)
+        sighting = tracker.find(picture)
         # A whole-picture classifier answers as its original would, but is not accepted without a hand.
         return (
             self._reading(picture, sighting) if sighting or self._manifest.reads == "picture" else Reading()
@@ -98,11 +112,11 @@ class Recognizer:
     def reset(self) -> None:
         """Forget the tracked hand, as before another video."""
         self._open_tracker().reset()
-        self._resting = 0
+        self._forget_pose()
 
     def close(self) -> None:
         """Release the networks."""
-        self._tracker = self._classifier = None
+        self._tracker = self._classifier = self._confirmer = None
 
     def __enter__(self) -> "Recognizer":
         return self
@@ -115,35 +129,56 @@ class Recognizer:
             raise EdgeSignError("This Recognizer is closed. Make a new one.")
         return self._tracker
 
-    def _reading(self, frame: Rgb, sighting: Sighting | None) -> Reading:
-        manifest, landmarks = self._manifest, sighting.look.landmarks if sighting else None
-        if self._classifier:
-            crop = frame_of(manifest, frame, landmarks)
-            pixels = pixels_of(manifest, frame, crop)
-            passes = [self._classifier(pixels, UPRIGHT)]
-            if manifest.mirrors:
-                passes.append(self._classifier(np.asarray(cv2.flip(pixels, 1)), UPRIGHT).mirrored())
-        else:
+    def _forget_pose(self) -> None:
+        self._resting = 0
+        if self._confirmer:
+            self._confirmer.reset()
+
+    def _passes(self, frame: Rgb, sighting: Sighting | None) -> tuple[Crop, Sequence[Outputs]]:
+        manifest = self._manifest
+        if not self._classifier:
             assert sighting
-            crop, passes = sighting.look.crop, sighting.outputs
-        logits = reduce(np.add, (each.logits for each in passes))
-        probabilities = softmax(
-            with_no_sign(logits) if manifest.rejects else logits, manifest.temperature * len(passes)
-        )[: len(logits)]
+            return sighting.look.crop, sighting.outputs
+        crop = frame_of(manifest, frame, sighting.look.landmarks if sighting else None)
+        pixels = pixels_of(manifest, frame, crop)
+        passes = [self._classifier(pixels, UPRIGHT)]
+        if manifest.mirrors:
+            passes.append(self._classifier(np.asarray(cv2.flip(pixels, 1)), UPRIGHT).mirrored())
+        return crop, passes
+
+    def _reading(self, frame: Rgb, sighting: Sighting | None, second: Sighting | None = None) -> Reading:
+        """`second` is the confirmer's own sighting. Without it, the confirmer follows the video."""
+        manifest, confirmer, verdict = self._manifest, self._confirmer, None
+        crop, passes = self._passes(frame, sighting)
+        scores = self._judge.scores(passes)
+        probabilities = softmax(scores)
+        if confirmer and sighting:
+            verdict = (
+                confirmer.verdict(second.outputs, sighting.look, probabilities)
+                if second
+                else confirmer.follow(frame, sighting, probabilities)
+            )
+            probabilities = confirmer.weigh(verdict, scores, probabilities) if verdict else probabilities
+        a_sign = manifest.rejects and float(probabilities[-1]) < 1 - _SURELY_A_SIGN
+        probabilities = probabilities[: len(manifest.labels)]
         best = int(probabilities.argmax())
         confidence = float(probabilities[best])
-        a_sign = manifest.rejects and bool(probabilities.sum() > _SURELY_A_SIGN)
+        overruled = best != scores[: len(manifest.labels)].argmax()  # by a verdict that may be frames old
         return Reading(
             label=manifest.labels[best],
             text=manifest.texts[best],
             confidence=confidence,
             accepted=sighting is not None and confidence >= manifest.accept_threshold,
             crop=crop,
-            heatmap=self._gradcam.heatmap(passes, best) if self._gradcam else None,
-            landmarks=landmarks,
+            heatmap=self._heatmap(passes, verdict, best) if self.explains else None,
+            landmarks=sighting.look.landmarks if sighting else None,
             probabilities=probabilities,
-            likely=a_sign and confidence >= manifest.accept_threshold / 2,
+            likely=a_sign and not overruled and confidence >= manifest.accept_threshold / 2,
         )
+
+    def _heatmap(self, passes: Sequence[Outputs], verdict: Verdict | None, index: int) -> Heatmap:
+        evidence = self._judge.evidence(passes, index)
+        return heatmap_of(self._confirmer.evidence(verdict, evidence, index) if self._confirmer else evidence)
 
 
 def _checked(frame: Rgb) -> Rgb:

@@ -42,6 +42,18 @@ def choose(
     return chosen
 
 
+def confirming(runner: Runner) -> Runner | None:
+    """What runs the bundle's confirmer: the same runtime and precision, or the nearest that it has."""
+    if not (bundle := runner.bundle.confirmer()):
+        return None
+    sound = [each for each in runners(bundle, threads=runner.threads) if each.export.passed]
+    usable = [each for each in sound if each.runtime == runner.runtime or not each.runtime.gpu]
+    return max(
+        usable or [choose(bundle)],
+        key=lambda each: (each.runtime == runner.runtime, each.export.precision == runner.export.precision),
+    )
+
+
 def runners(
     bundle: Bundle, runtime: str | None = None, precision: str | None = None, threads: int = 1
 ) -> list[Runner]:

@@ -1,18 +1,36 @@
-"""Puts a converted bundle among the starters, less the files that no board runs: `starter.py BUNDLE`."""
+"""Puts a converted bundle among the starters, less the files that do not ship: `starter.py BUNDLE`.
+
+An alphabet's EfficientNet is also its confirmer, so that one copy, inside the alphabet's folder, serves both.
+"""
 
 import shutil
 import sys
 from dataclasses import replace
 
-from edge_sign.bundle import STARTERS, Bundle, hashes
+from edge_sign.bundle import CARD, HANDSHAPES, HEAD, STARTERS, Bundle, hashes
 from edge_sign.staging import staged
 
 LEFT_OUT = "model-float16.tflite", "model-float32.onnx", "model-int8.onnx"
-OF_THE_RUN = "report.*", "split.json"  # the report shows the dataset's pictures
+
+
+def ships(file, default):
+    """The wheel has room for the other models only in int8."""
+    if default:
+        return file not in LEFT_OUT
+    return file in (HANDSHAPES, HEAD) or (file.startswith("model-int8") and file.endswith(".tflite"))
+
 
 if __name__ == "__main__":
     bundle = Bundle.open(sys.argv[1])
-    with staged(STARTERS / bundle.folder.name, replace_folder=True) as draft:
-        shutil.copytree(bundle.folder, draft, ignore=shutil.ignore_patterns(*LEFT_OUT, *OF_THE_RUN))
-        exports = tuple(each for each in bundle.manifest.exports if each.file not in LEFT_OUT)
-        replace(bundle.manifest, exports=exports, sha256=hashes(draft)).write(draft)
+    manifest, name = bundle.manifest, bundle.folder.name
+    alphabet, _, family = name.partition("-")
+    folder = STARTERS / alphabet / name if family == "efficientnet" else STARTERS / name
+    with staged(folder, replace_folder=True) as draft:
+        draft.mkdir()
+        for file in (CARD, *(each for each in manifest.sha256 if ships(each, not family))):
+            shutil.copyfile(bundle.folder / file, draft / file)
+        if manifest.confirmer:  # the starter that it was copied from, without what conversion has added
+            manifest = replace(manifest, confirmer=f"{name}-efficientnet")
+            Bundle.open(manifest.confirmer).copy(draft / manifest.confirmer)
+        exports = tuple(each for each in manifest.exports if ships(each.file, not family))
+        replace(manifest, exports=exports, sha256=hashes(draft)).write(draft)

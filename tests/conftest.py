@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from functools import cache
 from http.client import HTTPConnection
 from itertools import product
@@ -35,7 +36,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture, or a file, run in one process and in order."""
     for item in items:
-        shared = {"converted", "kits"} & set(item.fixturenames)
+        shared = {"confirmed", "converted", "kits"} & set(item.fixturenames)
         item.add_marker(
             pytest.mark.xdist_group(min(shared, default=f"{item.path.parent.name}-{item.path.stem}"))
         )
@@ -101,6 +102,39 @@ def converted(signers, tmp_path_factory):
     from edge_sign_convert.conversion import convert
 
     return convert("asl", signers, tmp_path_factory.mktemp("converted") / "كل formats").bundle
+
+
+@pytest.fixture(scope="session")
+def confirmed(signers, tmp_path_factory):
+    """A briefly trained model, with a confirmer that was trained for it."""
+    from edge_sign_train.recipe import Recipe
+    from edge_sign_train.run import train
+
+    folder = tmp_path_factory.mktemp("confirmed") / "model"
+    train(signers, folder, Recipe(confirm=True, start="asl", steps=60))
+    return Bundle.open(folder)
+
+
+@pytest.fixture(scope="session")
+def changed():
+    """A runner, with other fields in its manifest."""
+
+    def change(runner, **fields):
+        return replace(runner, bundle=Bundle(runner.bundle.folder, replace(runner.bundle.manifest, **fields)))
+
+    return change
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """Gives a list, which gains the instance each time that a method is called."""
+
+    def watch(owner, name):
+        calls, original = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda own, *rest: calls.append(own) or original(own, *rest))
+        return calls
+
+    return watch
 
 
 @pytest.fixture

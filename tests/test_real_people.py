@@ -28,7 +28,7 @@ def test_videos_are_spelled(cli, data, name, precision):
     assert (result.status, result.out, result.err) == (0, f"{Path(name).stem}\n", "")
 
 
-@pytest.mark.parametrize(("alphabet", "floor"), [("asl", 0.91), ("arsl", 0.86)])
+@pytest.mark.parametrize(("alphabet", "floor"), [("asl", 0.92), ("arsl", 0.86)])
 def test_new_signers_are_read_and_empty_rooms_are_not(data, alphabet, floor):
     script = Path(__file__).parents[1] / "benchmarks" / "accuracy.py"
     scores = json.loads(subprocess.check_output([sys.executable, script, data, "--only", alphabet]))

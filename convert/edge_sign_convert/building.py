@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from edge_sign.bundle import CARD, FINDER, PALMS, Bundle, Export, hashes, parts
 from edge_sign.dataset.example import Example
@@ -16,12 +17,14 @@ from edge_sign.progress import note
 from edge_sign.recognizer import Recognizer
 from edge_sign.runtimes import SUFFIXES
 from edge_sign_convert.crops import cut_crops
+from edge_sign_convert.dequantising import dequantise
 from edge_sign_convert.formats import open_format, reachable, translate
 from edge_sign_convert.gate import Gate, runner_for
 from edge_sign_convert.holdout import hold_out
 from edge_sign_convert.repair import Repair
 
 _CALIBRATION_CROPS, _GATE_CROPS = 2400, 2000  # the first also serve for fine-tuning
+_INT8_CROPS = 30, 600  # for a model that comes in int8, and so is not calibrated again
 
 
 @dataclass
@@ -53,8 +56,9 @@ def begin(draft: Bundle, examples: Sequence[Example], scratch: Path, run: Path |
     holdout = hold_out(examples, draft.manifest, Split.of_run(run, examples) if run else None)
     _add_finders(draft, source.format)
     recognizer = Recognizer(runner_for(draft, source))
-    calibration = cut_crops(recognizer, holdout.calibration, _CALIBRATION_CROPS, scratch / "calibration.npy")
-    held = cut_crops(recognizer, holdout.scored, _GATE_CROPS, scratch / "gate.npy")
+    counts = (_CALIBRATION_CROPS, _GATE_CROPS) if draft.has_float else _INT8_CROPS
+    calibration = cut_crops(recognizer, holdout.calibration, counts[0], scratch / "calibration.npy")
+    held = cut_crops(recognizer, holdout.scored, counts[1], scratch / "gate.npy")
     gate = Gate(draft, holdout.scored, holdout.whose, held)
     return Progress(gate, Repair(gate, calibration, scratch))
 
@@ -70,20 +74,31 @@ def add_format(progress: Progress, format: str, precisions: Collection[str]) -> 
     float32 = Export(f"model-float32{suffix}", format, "float32")
     if format != source.format:
         with _unless_unsupported(progress, format):
-            translate(draft.folder / source.file, format, draft.folder / float32.file)
+            _translate(draft, format, draft.folder / float32.file)
         if format in progress.missing:
             return progress
         _add_finders(draft, format)
+    elif not draft.has_float:
+        progress.exports.append(progress.gate.judge(source))
+        return progress
     progress.exports.append(progress.gate.judge(float32))
     if "float16" in precisions:
         with _unless_unsupported(progress, f"{format} float16"):
             float16 = Export(f"model-float16{suffix}", format, "float16")
             open_format(format).write_float16(draft.folder / float32.file, draft.folder / float16.file)
             progress.exports.append(progress.gate.judge(float16))
-    if "int8" in precisions:
+    if "int8" in precisions and draft.has_float:
         with _unless_unsupported(progress, f"{format} int8"):
             progress.exports.append(progress.repair.int8(format))
     return progress
+
+
+def _translate(draft: Bundle, format: str, path: Path) -> None:
+    source = draft.folder / draft.manifest.exports[0].file
+    with TemporaryDirectory(prefix="edge-sign-") as scratch:
+        if not draft.has_float:
+            dequantise(source, source := Path(scratch, source.name))
+        translate(source, format, path)
 
 
 @contextmanager

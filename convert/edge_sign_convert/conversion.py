@@ -1,14 +1,16 @@
 """A model in, and a bundle with every format and precision out, whole or not at all."""
 
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from edge_sign.bundle import MANIFEST, WEIGHTS, Bundle, Manifest, hashes
 from edge_sign.dataset.data import Data, DataLike
+from edge_sign.dataset.example import Example
+from edge_sign.dataset.labels import relabelled
 from edge_sign.dataset.opening import open_dataset
 from edge_sign.errors import EdgeSignError, gist
 from edge_sign.isolation import Worker
@@ -65,25 +67,61 @@ def convert(
                 draft = Bundle(folder, _with_settings(draft.manifest, earlier))
             else:
                 draft = worker(import_classifier, Path(model), description, dataset.examples, folder)
-            progress = worker(
-                building.begin, draft, dataset.examples, Path(scratch), source.folder if source else None
-            )
-        for format in dict.fromkeys((draft.manifest.exports[0].format, *SUFFIXES)):
-            wanted = not formats or format in formats
-            if wanted or not progress.exports:  # the float model is always kept
-                with _step(f"Making {format}", out, " Leave it out with --format."):
-                    chosen = (precisions or PRECISIONS) if wanted else ()
-                    progress = worker(building.add_format, progress, format, chosen)
-        with _step("Writing the bundle", out):
-            manifest = replace(draft.manifest, exports=tuple(progress.exports), sha256=hashes(folder))
-            manifest.write(folder)
-            if earlier:
+        job = _Job(worker, Path(scratch), source.folder if source else None, out, formats, precisions)
+        made = job.finish(draft, dataset.examples)
+        if source and (confirmer := source.confirmer()):
+            examples = relabelled(dataset.examples, source.manifest.labels)
+            job.add_confirmer(confirmer, examples, folder / confirmer.folder.name)
+        if earlier:
+            with _step("Writing the bundle", out):
                 _keep_own_files(earlier, folder)
-    return Conversion(Bundle(out, manifest), progress.missing)
+    return replace(made, bundle=Bundle(out, made.bundle.manifest))
+
+
+@dataclass(frozen=True)
+class _Job:
+    worker: Worker
+    scratch: Path
+    run: Path | None
+    out: Path
+    formats: Collection[str]
+    precisions: Collection[str]
+
+    def finish(self, draft: Bundle, examples: Sequence[Example]) -> Conversion:
+        """Give a draft its other files, and its manifest."""
+        with _step("Cutting crops", self.out):
+            scratch = Path(mkdtemp(dir=self.scratch))
+            progress = self.worker(building.begin, draft, examples, scratch, self.run)
+        for format in dict.fromkeys((draft.manifest.exports[0].format, *SUFFIXES)):
+            wanted = not self.formats or format in self.formats
+            if wanted or not progress.exports:  # the float model is always kept
+                with _step(f"Making {format}", self.out, " Leave it out with --format."):
+                    chosen = (self.precisions or PRECISIONS) if wanted else ()
+                    progress = self.worker(building.add_format, progress, format, chosen)
+        with _step("Writing the bundle", self.out):
+            manifest = replace(draft.manifest, exports=tuple(progress.exports), sha256=hashes(draft.folder))
+            manifest.write(draft.folder)
+        return Conversion(Bundle(draft.folder, manifest), progress.missing)
+
+    def add_confirmer(self, confirmer: Bundle, examples: Sequence[Example], folder: Path) -> None:
+        """It is only copied if there is nothing to make, or no picture of its classes to judge it on."""
+        known = [each for each in examples if each.label in confirmer.manifest.labels]
+        with _step("Copying the confirmer", self.out):
+            if not known or (not confirmer.has_float and set(self.formats) == {"tflite"}):
+                confirmer.copy(folder)
+                return
+            folder.mkdir()
+            draft = building.copy_source(confirmer, folder)
+        note("Now the confirmer.")
+        self.finish(draft, known)
 
 
 def _identity(manifest: Manifest) -> str | None:
-    return manifest.original_sha256 or manifest.sha256.get(WEIGHTS)
+    return (
+        manifest.original_sha256
+        or manifest.sha256.get(WEIGHTS)
+        or manifest.sha256.get(manifest.exports[0].file)
+    )
 
 
 def _earlier(out: Path, identity: str | None) -> Bundle | None:
@@ -104,7 +142,7 @@ def _with_settings(manifest: Manifest, earlier: Bundle | None) -> Manifest:
 
 def _keep_own_files(earlier: Bundle, folder: Path) -> None:
     """The card, and whatever else the user keeps in the folder."""
-    ours = {MANIFEST, *earlier.manifest.sha256, *hashes(folder)}
+    ours = {MANIFEST, earlier.manifest.confirmer or "", *earlier.manifest.sha256, *hashes(folder)}
     shutil.copytree(
         earlier.folder,
         folder,

@@ -46,8 +46,9 @@ class Answers:
 
 
 def runner_for(draft: Bundle, export: Export) -> Runner:
-    """For a file that has just been written into a bundle's folder."""
-    return Runner.of(Bundle(draft.folder, replace(draft.manifest, sha256=hashes(draft.folder))), export)
+    """For a file that has just been written into a bundle's folder. A confirmer would hide its faults."""
+    manifest = replace(draft.manifest, sha256=hashes(draft.folder), confirmer=None)
+    return Runner.of(Bundle(draft.folder, manifest), export)
 
 
 class Gate:
@@ -107,7 +108,8 @@ class Gate:
                 faults.append(
                     f"agrees on presence in {presence:.1%} of crops, under {LEAST_PRESENCE_AGREEMENT:.0%}"
                 )
-        if export.precision == "float32" and not matches(answers.logits, reference.logits):
+        exact = export.precision == "float32" and self.draft.has_float
+        if exact and not matches(answers.logits, reference.logits):
             faults.append(f"differs from the float model by over {FLOAT32_TOLERANCE}")
         return scores, faults
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from edge_sign.bundle import CARD, MANIFEST, Bundle
+from edge_sign.bundle import STARTERS, Bundle
 from edge_sign.errors import EdgeSignError
 from edge_sign.runtimes import RUNTIMES
 from edge_sign.staging import staged
@@ -64,20 +64,14 @@ class Kit:
     def layers(self) -> dict[str, Layer]:
         """Each layer's files, by their path in the kit."""
         wheel, content = product_wheel()
-        bundle, name = self.bundle, self.bundle.folder.resolve().name.lstrip(".")
-        paths = [
-            *map(bundle.file, bundle.manifest.sha256),
-            bundle.folder / MANIFEST,
-            *bundle.folder.glob(CARD),
-        ]
-        picture, label = known_picture(bundle)
+        picture, label = known_picture(self.bundle)
         trial = {"label": label, "runtime": self.board.runtime, "precision": self.board.precision}
         installer = files_below(Path(__file__).with_name("installer"))
         return {
             "libraries": {f"wheels/{each.file}": each for each in read_lock(self.system.name)},
             "product": {f"wheels/{wheel}": content},
             "speech": {f"speech/{each.file}": each for each in read_lock(SPEECH)},
-            "bundle": {f"bundle/{name}/{path.name}": path.read_bytes() for path in paths},
+            "bundle": self._model(),
             "system": {
                 **{f"system/{name}": self._render(name) for name in _SYSTEM_FILES},
                 **{f"system/installer/{name}": path.read_bytes() for name, path in installer},
@@ -122,6 +116,14 @@ class Kit:
                 else:
                     (draft / path).write_bytes(each)
         return sum((folder / path).stat().st_size for path in files)
+
+    def _model(self) -> Layer:
+        """A starter is already in the product, so an empty file of its name stands for it."""
+        folder, files = self.bundle.folder, self.bundle.files()
+        place = f"bundle/{folder.resolve().name.lstrip('.')}"
+        if STARTERS in folder.parents:
+            return {place: b""}
+        return {f"{place}/{file}": path.read_bytes() for file, path in files.items()}
 
     def _render(self, name: str) -> bytes:
         """With Unix line endings, whatever this machine's are."""

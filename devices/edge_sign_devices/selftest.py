@@ -9,6 +9,7 @@ from edge_sign.drawn.clip import still_of
 from edge_sign.drawn.signs import signs_of
 from edge_sign.errors import EdgeSignError
 from edge_sign.recognizer import Recognizer
+from edge_sign.runner import Runner
 
 _CANDIDATES = 32
 _CLEAR = 0.9  # the share of the classes' probability that rounding cannot overturn
@@ -16,7 +17,7 @@ _CLEAR = 0.9  # the share of the classes' probability that rounding cannot overt
 
 def known_picture(bundle: Bundle) -> tuple[bytes, str]:
     """A PNG, and the label that the float model gives it."""
-    recognizer, trials = Recognizer(bundle.folder, precision="float32"), []
+    recognizer, trials = Recognizer(Runner.of(bundle)), []
     for sign in islice((each for each in signs_of(drawable(bundle)) if each.shape is not None), _CANDIDATES):
         picture = still_of(sign)
         reading = recognizer.read_still(picture)

@@ -11,14 +11,15 @@ from edge_sign.kiosk.alphabet import open_recognizers
 from edge_sign.kiosk.app import Kiosk
 from edge_sign.web.guard import Address
 from edge_sign.web.opening import page_opener
-from edge_sign_devices.installer.layout import CHOICE, SETTINGS, URL
+from edge_sign_devices.installer.layout import CHOICE, SETTINGS, URL, model_of
 from edge_sign_devices.settings import VIEWS, Settings
 
 
 def serve(release: Path) -> None:
     settings, choice = Settings.read(SETTINGS), json.loads((release / CHOICE).read_bytes())
-    (model,) = (release / "bundle").iterdir()
-    recognizers = open_recognizers([str(model)], settings.threads, choice["runtime"], choice["precision"])
+    recognizers = open_recognizers(
+        [model_of(release)], settings.threads, choice["runtime"], choice["precision"]
+    )
     opener = page_opener(settings.source, lambda: kiosk.bundle, settings.rotation, settings.focus)
 
     def announce(url: object) -> None:

@@ -10,13 +10,15 @@ from edge_sign.camera.pictures import read_picture
 from edge_sign.errors import EdgeSignError
 from edge_sign.kiosk.speech import speak
 from edge_sign.recognizer import Recognizer
+from edge_sign_devices.installer.layout import model_of
 
 
 def self_test(release: Path) -> Recognizer:
     """Choose the file to run, by timing unless the board names one, and hold it to the known picture."""
     trial = json.loads((release / "system" / "trial.json").read_bytes())
-    (model,) = (release / "bundle").iterdir()
-    recognizer = Recognizer(model, explain=True, runtime=trial["runtime"], precision=trial["precision"])
+    recognizer = Recognizer(
+        model_of(release), explain=True, runtime=trial["runtime"], precision=trial["precision"]
+    )
     label = recognizer.read_still(read_picture(release / "system" / "known.png")).label
     if label != trial["label"]:
         raise EdgeSignError(

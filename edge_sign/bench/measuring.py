@@ -25,7 +25,7 @@ from edge_sign.progress import note, track
 from edge_sign.recognizer import Recognizer
 from edge_sign.runner import Runner
 from edge_sign.runtimes import own_runtime
-from edge_sign.selection import runners
+from edge_sign.selection import confirming, runners
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def measure(
 def _plan(
     bundle: Bundle, examples: list[Example], runtime: str | None, precision: str | None, threads: int
 ) -> _Plan:
-    reference = runners(bundle, None, "float32", threads)[0]
+    reference = runners(bundle, None, bundle.manifest.exports[0].precision, threads)[0]
     return _Plan(
         runners(bundle, runtime, precision, threads), reference, relabelled(examples, bundle.manifest.labels)
     )
@@ -94,6 +94,8 @@ def _measure(plan: _Plan, required: bool, gpu_batches: bool) -> dict[str, Any]:
         for index in track(range(len(recognizers)), "Timing", len(recognizers)):
             runner = recognizers[index].runner
             quality = compare(evaluations[index], reference) if reference else {}
+            if reference and not bundle.has_float:
+                quality |= {"loss": None, "loss_interval": None}
             files.append(_facts(runner) | _timed(runner, clips, gpu_batches and runner.runtime.gpu) | quality)
     return {
         "name": bundle.folder.resolve().name,
@@ -107,7 +109,7 @@ def _measure(plan: _Plan, required: bool, gpu_batches: bool) -> dict[str, Any]:
 
 
 def _facts(runner: Runner) -> dict[str, Any]:
-    export = runner.export
+    export, second = runner.export, confirming(runner)
     return {
         "runtime": runner.runtime.name,
         "format": export.format,
@@ -115,7 +117,8 @@ def _facts(runner: Runner) -> dict[str, Any]:
         "mixed": export.mixed,
         "passed": export.passed,
         "remark": export.remark,
-        "bytes": runner.bundle.size(export),
+        "bytes": sum(each.bundle.size(each.export) for each in (runner, second) if each),
+        "confirmer": str(second) if second else None,
     }
 
 

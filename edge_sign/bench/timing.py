@@ -17,8 +17,9 @@ from edge_sign.hand.palms import PalmDetector
 from edge_sign.recognizer import Recognizer
 from edge_sign.runner import Runner
 from edge_sign.screen.overlay import annotate
+from edge_sign.selection import confirming
 from edge_sign.sign.framing import frame_of, pixels_of
-from edge_sign.sign.gradcam import GradCam
+from edge_sign.sign.gradcam import GradCam, heatmap_of
 from edge_sign.sign.network import UPRIGHT, open_finder, open_network
 from edge_sign.sign.reading import Reading
 from edge_sign.stopwatch import laps
@@ -64,7 +65,7 @@ def time_file(runner: Runner, clips: list[Path]) -> dict[str, Any]:
 
 
 def _stages(runner: Runner, frame: Rgb, reading: Reading, whole: float) -> dict[str, dict[str, float]]:
-    """Each stage is timed alone. What is left of a frame's time is tracking, with its extra passes."""
+    """Each stage is timed alone. What is left of a frame's time is tracking, with any confirming."""
     manifest, network, palms = runner.bundle.manifest, open_network(runner), PalmDetector(runner)
     crop = reading.crop or frame_of(manifest, frame, None)
     pixels = pixels_of(manifest, frame, crop)
@@ -78,13 +79,15 @@ def _stages(runner: Runner, frame: Rgb, reading: Reading, whole: float) -> dict[
         gradcam = GradCam.load(runner.bundle.file(HEAD))
         outputs = network(pixels, UPRIGHT)
         stages["heat map"] = _milliseconds(
-            lambda: gradcam.heatmap([replace(outputs)], 0)
+            lambda: heatmap_of(gradcam.evidence(replace(outputs), 0))
         )  # a copy keeps no map
     stages["tracking"] = max(0, whole - sum(stages.values()))
     occasional = {
         "palm detector": _milliseconds(lambda: list(palms.find(frame, Crop.whole(frame)))),
         "drawing": _milliseconds(lambda: annotate(frame, reading, reading.text)),
     }
+    if second := confirming(runner):
+        occasional["confirmer"] = _milliseconds(open_network(second).rehearse)
     return {"stages_ms": stages, "occasional_ms": occasional}
 
 

@@ -81,5 +81,6 @@ def _row(name: str, file: dict[str, Any]) -> list[str]:
         f"{latency['p99']:.2f}",
     ]
     if "accuracy" in file:
-        row += [f"{file['accuracy']:.1%}", points(file["loss"], *file["loss_interval"])]
+        lost = "no float file" if file["loss"] is None else points(file["loss"], *file["loss_interval"])
+        row += [f"{file['accuracy']:.1%}", lost]
     return row

@@ -93,7 +93,9 @@ def _print(result: "Conversion") -> None:
     gate, classes = exports[0].gate, len(bundle.manifest.labels)
     takes = f", each framed {gate['takes']} ways" * (gate["takes"] > 1)
     print(f"Accuracy is on {gate['pictures']} pictures{takes}: {gate['whose']}.")
-    print(f"Agreement with float is on {gate['crops']} augmented crops of them.")
+    print(f"Agreement with the first file is on {gate['crops']} augmented crops of them.")
+    if bundle.manifest.confirmer:
+        print("These are the small network's, alone. Its confirmer was converted and judged by itself.")
     if not all(export.gate["conclusive"] for export in exports):
         print(
             "Where an interval spans 0.5, these pictures are too few to tell if the loss is under 0.5 points."

@@ -33,8 +33,8 @@ def train(
         str | None,
         _option(
             "NAME",
-            "hand-lite (the default), hand-full, mobilenetv3-small, mobilenetv3-large, "
-            "efficientnet-lite0, efficientnet-b0, efficientnet-b2 or resnet50.",
+            "hand-lite (the default), hand-full, efficientnet-lite0-hand, mobilenetv3-small, "
+            "mobilenetv3-large, efficientnet-lite0, efficientnet-b0, efficientnet-b2 or resnet50.",
         ),
     ] = None,
     reads: Annotated[str | None, _option("hand|picture", "A crop of the hand, by default.")] = None,
@@ -55,6 +55,14 @@ def train(
     rate: Annotated[float | None, _option("X", "The learning rate; by default the backbone's.")] = None,
     patience: Annotated[int | None, _option("N", "Stop after this many checks with no better loss.")] = None,
     teacher: Annotated[str | None, _option("MODEL", "Distil from this model.")] = None,
+    confirm: Annotated[
+        bool | None,
+        Option(
+            "--confirm/--no-confirm",
+            help="Keep the teacher, or train one, to confirm each sign. By default, from 500 pictures.",
+            show_default=False,
+        ),
+    ] = None,
     start: Annotated[str | None, _option("MODEL", "Begin with this model's weights.")] = None,
     backgrounds: Annotated[list[Path] | None, _option("DATA", "Pictures with no hand. Repeatable.")] = None,
     hands: Annotated[list[Path] | None, _option("DATA", "Unlabelled pictures of hands. Repeatable.")] = None,

@@ -23,6 +23,9 @@ _WORTH_A_SECOND_LOOK = 0.1  # presence, in a crop that is only a guess
 _SURE = 0.9  # presence needed of a new hand
 _POOLED_PASSES = 6  # more steadies the reading a little further, but lags at a low frame rate
 _SAME_POSE = 0.03  # crop sides between two passes' landmarks, on average
+# Each search is a margin, and whether it is coarse. Without a border, a hand that fills the frame is missed.
+_THOROUGH = (1.0, False), (1.8, False)
+_QUICK = (1.0, True), (1.0, False), (1.8, True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +93,11 @@ class Tracker:
         if last and (frame.shape != self._frame.shape or self._missed >= LOYALTY):
             self.reset()
         elif last and not self._missed:
-            first = self._look(frame, last.look.next_crop, not last.look.mirrored)
+            first = self.look(frame, last.look.next_crop, not last.look.mirrored)
             if look := self._settle(frame, first):
                 sighting = (last.extended(look) if look is first else None) or self._paired(frame, look)
         sighting = sighting or next(
-            (each for each in self._hands(frame) if not self._bystander(frame, each)), None
+            (each for each in self._hands(frame, quick=True) if not self._bystander(frame, each)), None
         )
         self._missed += 1
         if sighting:
@@ -116,6 +119,19 @@ class Tracker:
         own = self._last.look.next_crop
         return next((each for each in self._hands(frame) if not each.look.next_crop.covers(own)), None)
 
+    def look(self, frame: Rgb, crop: Crop, mirrored: bool = False) -> Look:
+        """One pass over a crop."""
+        outputs = self._network(
+            crop.cut(frame, self._network.size, mirrored=mirrored), crop.direction(mirrored)
+        )
+        outputs = outputs.mirrored() if mirrored else outputs
+        landmarks = crop.place(outputs.landmarks)
+        return Look(crop, mirrored, outputs, landmarks, Crop.around(landmarks))
+
+    def both_ways(self, frame: Rgb, crop: Crop) -> Sighting:
+        """A crop as it is, and mirrored."""
+        return self._paired(frame, self.look(frame, crop))
+
     def _bystander(self, frame: Rgb, sighting: Sighting) -> bool:
         """Whether this hand was in view beside the one that has been lost, and so cannot be it."""
         crop = sighting.look.next_crop
@@ -125,7 +141,7 @@ class Tracker:
         if len(others) == len(self._bystanders):
             if np.may_share_memory(frame, self._frame):  # the caller has written over the earlier frame
                 return False
-            earlier = self._settle(self._frame, self._look(self._frame, crop))
+            earlier = self._settle(self._frame, self.look(self._frame, crop))
             if (
                 not earlier
                 or earlier.outputs.presence < _SURE
@@ -135,38 +151,30 @@ class Tracker:
         self._bystanders = [*others, crop]
         return True
 
-    def _hands(self, frame: Rgb) -> Iterator[Sighting]:
-        for guess in self._guesses(frame):
-            first = self._look(frame, guess)
+    def _hands(self, frame: Rgb, quick: bool = False) -> Iterator[Sighting]:
+        for guess in self._guesses(frame, quick):
+            first = self.look(frame, guess)
             if first.outputs.presence < _WORTH_A_SECOND_LOOK:
                 continue
-            if look := self._settle(frame, self._look(frame, first.next_crop)):
+            if look := self._settle(frame, self.look(frame, first.next_crop)):
                 sighting = self._paired(frame, look)
                 if sum(each.presence for each in sighting.outputs) / 2 >= max(_SURE, self._threshold):
                     yield sighting
 
-    def _guesses(self, frame: Rgb) -> Iterator[Crop]:
+    def _guesses(self, frame: Rgb, quick: bool) -> Iterator[Crop]:
         """Crops to try, likeliest first."""
-        for margin in (1.0, 1.8):  # the detector misses a hand that fills the frame, unless it has a border
-            yield from self._palms.find(frame, Crop.whole(frame, margin))
+        for margin, coarse in _QUICK if quick and self._palms.has_coarse else _THOROUGH:
+            yield from self._palms.find(frame, Crop.whole(frame, margin), coarse)
         yield Crop.whole(frame, 1.2)  # a tight picture may show no palm at all
 
     def _settle(self, frame: Rgb, look: Look) -> Look | None:
         for _ in range(_MOST_PASSES - 1):
             if look.outputs.presence < self._threshold or look.settled():
                 break
-            look = self._look(frame, look.next_crop, look.mirrored)
+            look = self.look(frame, look.next_crop, look.mirrored)
         crop, (height, width) = look.next_crop, frame.shape[:2]
         in_view = 0 <= crop.x < width and 0 <= crop.y < height and crop.side >= _SMALLEST_CROP
         return look if in_view and look.outputs.presence >= self._threshold else None
 
     def _paired(self, frame: Rgb, look: Look) -> Sighting:
-        return Sighting((self._look(frame, look.crop, not look.mirrored), look))
-
-    def _look(self, frame: Rgb, crop: Crop, mirrored: bool = False) -> Look:
-        outputs = self._network(
-            crop.cut(frame, self._network.size, mirrored=mirrored), crop.direction(mirrored)
-        )
-        outputs = outputs.mirrored() if mirrored else outputs
-        landmarks = crop.place(outputs.landmarks)
-        return Look(crop, mirrored, outputs, landmarks, Crop.around(landmarks))
+        return Sighting((self.look(frame, look.crop, not look.mirrored), look))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from edge_sign.bundle import starter_names
 from edge_sign.drawn.signs import Sign, signs_of
 from edge_sign.recognizer import Recognizer
 from edge_sign.text.alphabets import is_arabic
@@ -17,15 +16,13 @@ _ARABIC_ORDER = "ابتثجحخدذرزسشصضطظعغفقكلمنهويئة"
 def open_recognizers(
     models: Sequence[str], threads: int = 1, runtime: str | None = None, precision: str | None = None
 ) -> list[Recognizer]:
-    """`models`, run as asked, and then the other starters, each in its fastest file."""
+    """`models`, run as asked, and then the other starter alphabets, each in its fastest file."""
     chosen = [
         Recognizer(model, explain=True, threads=threads, runtime=runtime, precision=precision)
         for model in dict.fromkeys(models)
     ]
     taken = {Alphabet(each).name for each in chosen}
-    return chosen + [
-        Recognizer(name, explain=True, threads=threads) for name in starter_names() if name not in taken
-    ]
+    return chosen + [Recognizer(name, explain=True, threads=threads) for name in _TITLES if name not in taken]
 
 
 @dataclass(frozen=True)

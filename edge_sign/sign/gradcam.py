@@ -5,7 +5,7 @@ every cell of the map: the product of the layers' weights and their activations'
 exactly Grad-CAM's weight for each channel.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -74,13 +74,11 @@ class GradCam:
             x = ACTIVATIONS[layer.activation].value(sums[-1])
         return sums
 
-    def heatmap(self, passes: Sequence[Outputs], index: int) -> Heatmap:
-        """Where in the crop the evidence lies for class `index`, as the passes score it together."""
-        for outputs in passes:
-            if index not in outputs.evidence:
-                outputs.evidence[index] = self._evidence(outputs, index)
-        heat = np.maximum(sum(outputs.evidence[index] for outputs in passes), 0)
-        return np.asarray(heat / (heat.max() or 1), np.float32)
+    def evidence(self, outputs: Outputs, index: int) -> Floats:
+        """(rows, columns): how much each cell of the crop adds to class `index`, or takes from it."""
+        if index not in outputs.evidence:
+            outputs.evidence[index] = self._evidence(outputs, index)
+        return outputs.evidence[index]
 
     def _evidence(self, outputs: Outputs, index: int) -> Floats:
         sums = [outputs.hidden] if outputs.hidden.size else self.sums(outputs.features)[:-1]
@@ -88,3 +86,9 @@ class GradCam:
         for layer, total in zip(self.layers[-2::-1], reversed(sums), strict=True):
             gradient = (gradient * ACTIVATIONS[layer.activation].slope(total)) @ layer.weights
         return outputs.features @ gradient
+
+
+def heatmap_of(evidence: Floats) -> Heatmap:
+    """The evidence in favour, from 0 to 1."""
+    heat = np.maximum(evidence, 0)
+    return np.asarray(heat / (heat.max() or 1), np.float32)

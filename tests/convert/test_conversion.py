@@ -29,6 +29,15 @@ def test_all_nine_files_are_made_and_judged(converted):
         assert int8.gate["landmark_error"] > float32.gate["landmark_error"]
 
 
+def test_a_confirmer_in_int8_gets_float_files_that_agree_with_it(converted):
+    int8, *others = converted.confirmer().manifest.exports
+    assert (int8.format, int8.precision) == ("tflite", "int8")
+    assert [(each.format, each.precision) for each in others] == list(
+        product(("onnx", "openvino"), PRECISIONS[:2])
+    )
+    assert all(each.passed and each.gate["landmark_error"] > 0 for each in others)
+
+
 def test_converting_again_replaces_the_files_and_keeps_what_is_the_users(cli, converted, signers, tmp_path):
     out = shutil.copytree(converted.folder, tmp_path / "out")
     replace(converted.manifest, accept_threshold=0.8).write(out)

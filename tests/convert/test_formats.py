@@ -110,7 +110,8 @@ def test_tflite_runtime_2_14_runs_the_files(exported, old_runtime):
 
 @pytest.mark.parametrize("name", ["asl", "arsl"])
 def test_a_starters_float_file_equals_its_keras_model(name, make_crops):
-    bundle, crops = Bundle.open(name), make_crops(128, 1)
+    bundle = Bundle.open(name)
+    crops = make_crops(bundle.manifest.input_size, 1)
     expected = load_network(bundle)({"crop": np.float32(crops.pixels), "direction": crops.directions})
     for name, output in zip(
         OUTPUTS, Runner.of(bundle).load(INPUTS, OUTPUTS)(*next(iter(crops))), strict=True

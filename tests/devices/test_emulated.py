@@ -33,10 +33,11 @@ for name, layer in json.loads((kit / "kit.json").read_text())["layers"].items():
     (folder / name).symlink_to(layer["id"])
 """
 READ = """
-import json, sys, numpy, edge_sign_devices.service, edge_sign_devices.trial
+import json, pathlib, sys, numpy, edge_sign_devices.service, edge_sign_devices.trial
 from edge_sign import Recognizer, read_picture
+model = edge_sign_devices.service.model_of(pathlib.Path(sys.argv[1]))
 pictures = [read_picture(path) for path in sys.argv[2:]]
-recognizers = [Recognizer(sys.argv[1], explain=True, precision=each) for each in ("float32", "int8")]
+recognizers = [Recognizer(model, explain=True, precision=each) for each in ("float32", "int8")]
 print(json.dumps([numpy.__version__, [[each.read_still(p).label for p in pictures] for each in recognizers]]))
 """
 
@@ -111,7 +112,7 @@ def test_the_kit_unpacks_offline_and_reads_as_this_machine_does(kits, drawn, tmp
         root / "usr/bin/python3",
         "-c",
         READ,
-        release / "bundle/asl",
+        release,
         *pictures,
         PYTHONPATH=path,
         HOME=tmp_path,

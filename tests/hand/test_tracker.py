@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from edge_sign.bundle import Bundle
+from edge_sign.hand.crop import Crop
 from edge_sign.hand.palms import PalmDetector
 from edge_sign.hand.tracker import Tracker
 from edge_sign.runner import Runner
@@ -35,6 +36,13 @@ def test_a_hand_is_lost_and_found_again_at_once(tracker, drawn, empty_room):
     )
 
 
+def test_the_coarse_search_finds_a_near_hand_where_the_full_one_does(drawn):
+    palms, frame = PalmDetector(), np.roll(drawn("B"), 150, axis=1)
+    full, coarse = (next(palms.find(frame, Crop.whole(frame), each)) for each in (False, True))
+    assert coarse.corners() == pytest.approx(full.corners(), abs=0.2 * full.side)
+    assert coarse != full
+
+
 def test_the_crop_does_not_shrink_or_wander_on_a_still_hand(tracker, drawn):
     first, *_, last = (tracker.follow(drawn("D")).look for _ in range(100))
     assert last.crop.corners() == pytest.approx(first.next_crop.corners(), abs=0.05 * first.crop.side)
@@ -46,13 +54,3 @@ def test_a_new_sign_is_not_mixed_with_the_frame_before(tracker, drawn):
     before, now = tracker.follow(drawn("V")).looks
     assert before.crop == now.crop
     assert before.mirrored != now.mirrored
-
-
-@pytest.fixture
-def spy(monkeypatch):
-    def watch(owner, name):
-        calls, original = [], getattr(owner, name)
-        monkeypatch.setattr(owner, name, lambda *arguments: calls.append(1) or original(*arguments))
-        return calls
-
-    return watch

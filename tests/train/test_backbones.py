@@ -38,3 +38,10 @@ def test_a_rebuilt_backbone_gives_timms_own_outputs(name):
         x = layer(x)
     expected = json.loads(Path(__file__).with_name("timm-logits.json").read_bytes())[backbone.weights]
     assert np.array(x)[0, ::100] == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_efficientnet_that_knows_hands_is_timms_layer_for_layer():
+    def kernels(name):
+        return [tuple(each.shape) for each in BACKBONES[name].build().weights if each.ndim == 4]
+
+    assert kernels("efficientnet-lite0-hand") == kernels("efficientnet-lite0")

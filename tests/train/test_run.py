@@ -89,6 +89,8 @@ def test_a_starter_learns_a_new_sign_and_keeps_its_own(cli, data, tmp_path):
     with open_dataset(data / "asl-unseen.zip") as strangers:
         before, after = score([Recognizer("asl", precision="float32"), adapted], strangers.examples[::3])
     assert after.accuracy > before.accuracy - 0.02
+    options = "--data", "few", "--out", "model", "--format", "tflite", "--precision", "float32"
+    assert cli("convert", "model", *options).status == 0  # though its confirmer has no such class
 
 
 def test_two_handed_signs_train_and_are_followed(data, tmp_path):

@@ -3,12 +3,13 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
 
 from edge_sign.bundle import CARD, HANDSHAPES, HEAD, WEIGHTS, Bundle, Export, Manifest, hashes
-from edge_sign.dataset.sampling import spread
+from edge_sign.dataset.sampling import spread, thin
 from edge_sign.dataset.split import SPLIT, Split, signers_of
 from edge_sign.errors import EdgeSignError
 from edge_sign.evaluation import Evaluation, score
@@ -34,6 +35,7 @@ from edge_sign_train.shelf import Shelf
 
 _EXPORT = Export("model-float32.tflite", "tflite", "float32")
 _MOST_CALIBRATED = 1000
+_CONFIRMER = "efficientnet-lite0-hand"
 
 
 def open_course(plan: Plan, split: Split, hardware: Hardware, shelf: Path) -> Course:
@@ -52,6 +54,7 @@ def finished_fold(plan: Plan, split: Split, hardware: Hardware, folder: Path) ->
     checkpoint, facts = folder.with_suffix(".npz"), folder.with_suffix(".json")
     evaluation = None
     if not folder.exists():
+        plan = _with_teacher(plan, split, hardware, folder)
         course = open_course(plan, split, hardware, folder.with_name("crops"))
         note(f"Training on {hardware}: {course.pictures} pictures, {len(plan.labels)} classes.")
         history = fit(course, plan.recipe, hardware, checkpoint)
@@ -63,6 +66,21 @@ def finished_fold(plan: Plan, split: Split, hardware: Hardware, folder: Path) ->
     bundle, known = Bundle.open(folder), json.loads(facts.read_text())
     evaluation = evaluation or score([Recognizer(Runner.of(bundle))], split.scored)[0]
     return Fold(split, bundle, evaluation, History.from_json(known["history"]), known["remarks"])
+
+
+def _with_teacher(plan: Plan, split: Split, hardware: Hardware, folder: Path) -> Plan:
+    """Train the confirmer, if one is wanted and none was given. It needs half the small network's steps."""
+    recipe = plan.recipe
+    if plan.teacher or not recipe.confirm:
+        return plan
+    steps = max(recipe.steps_for(len(thin(split.training, recipe.per_class)), len(plan.labels)) // 2, 1)
+    recipe = replace(
+        recipe, backbone=_CONFIRMER, size=None, steps=steps, epochs=None, start=None, confirm=False
+    )
+    note("First the confirmer, a larger network that will teach the small one.")
+    alone = replace(plan, recipe=recipe, name="confirmer", start=None)
+    fold = finished_fold(alone, split, hardware, folder.with_name(f"{folder.name}-confirmer"))
+    return replace(plan, teacher=fold.bundle)
 
 
 def _write(course: Course, split: Split, history: History, folder: Path) -> Evaluation:
@@ -87,11 +105,11 @@ def _write(course: Course, split: Split, history: History, folder: Path) -> Eval
     )
     manifest = replace(manifest, **fields)
 
-    def recognizer() -> Recognizer:
-        return Recognizer(Runner.of(Bundle(folder, manifest)))
+    def recognizer(**changes: Any) -> Recognizer:
+        return Recognizer(Runner.of(Bundle(folder, replace(manifest, **changes))))
 
     if "temperature" not in fields:
-        (calibration,) = score([recognizer()], spread(split.validation, _MOST_CALIBRATED))
+        (calibration,) = score([recognizer(confirmer=None)], spread(split.validation, _MOST_CALIBRATED))
         manifest = replace(manifest, temperature=temperature_for(calibration, manifest))
     (evaluation,) = score([recognizer()], split.scored)
     if (handshapes := course.handshapes(recognizer())) is not None:

@@ -25,7 +25,7 @@ class Inventor:
     def __init__(self, hands: Floats, labels: np.ndarray, rng: Generator) -> None:
         self._labels, self._rng = labels, rng
         # A small alphabet may never straighten some finger, so the starters' handshapes lend theirs.
-        lent = np.concatenate([np.load(path) for path in sorted(STARTERS.glob(f"*/{HANDSHAPES}"))])
+        lent = np.concatenate([np.load(STARTERS / name / HANDSHAPES) for name in ("arsl", "asl")])
         hands = np.concatenate([hands, lent.repeat(1 + len(hands) // (5 * len(lent)), axis=0)])
         self._axes = np.array([_palm_axes(hand) for hand in hands])
         self._hands = np.einsum("njc,nca->nja", hands - hands[:, [WRIST]], np.linalg.pinv(self._axes))

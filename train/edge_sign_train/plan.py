@@ -18,6 +18,8 @@ from edge_sign.text.alphabets import texts_for
 from edge_sign_train.recipe import Recipe
 from edge_sign_train.splitting import splits
 
+_FEWEST_CONFIRMED = 500  # pictures; with fewer, a user is better served by a quick run
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -38,6 +40,11 @@ class Plan:
     def elders(self) -> list[Bundle]:
         """The models that this one learns from."""
         return [bundle for bundle in (self.teacher, self.start) if bundle]
+
+    @property
+    def tutor(self) -> Bundle | None:
+        """The teacher's network that teaches: its confirmer, if it has one for all its classes."""
+        return _stronger(self.teacher) if self.teacher else None
 
     @property
     def seen(self) -> set[str]:
@@ -80,6 +87,9 @@ def make_plan(recipe: Recipe, name: str, data: str, dataset: Dataset) -> Plan:
     if lost := sorted(_classes(examples) - _classes(found.examples)):
         raise _empty(lost[0], "has no picture that can be read")
     faults = [*dataset.faults, *found.faults]
+    if recipe.confirm is None:
+        usual = recipe.backbone == Recipe.backbone and recipe.reads == "hand" and not (teacher or start)
+        recipe = replace(recipe, confirm=usual and len(found.examples) >= _FEWEST_CONFIRMED)
     plan = Plan(recipe, name, data, labels, texts, teacher, start, credits, found, faults, splits=[])
     return replace(plan, splits=_inherited(plan) or splits(found, recipe, plan.seen))
 
@@ -92,8 +102,16 @@ def _teacher(recipe: Recipe) -> Bundle | None:
             f"Give a teacher that was trained with --reads {recipe.reads}."
         )
     if teacher:
-        open_network(Runner.of(teacher))  # so that damage shows here, and not in a worker
+        tutor = _stronger(teacher)
+        open_network(Runner.of(tutor))  # so that damage shows here, and not in a worker
+        if recipe.confirm and not tutor.manifest.can_confirm(teacher.manifest.labels):
+            raise EdgeSignError(f"{teacher.name} cannot confirm. Omit --teacher, and one is trained for it.")
     return teacher
+
+
+def _stronger(teacher: Bundle) -> Bundle:
+    confirmer = teacher.confirmer()
+    return confirmer if confirmer and not teacher.manifest.unconfirmed else teacher
 
 
 def _start(recipe: Recipe) -> Bundle | None:
@@ -102,7 +120,7 @@ def _start(recipe: Recipe) -> Bundle | None:
     start = Bundle.open(model)
     manifest = start.manifest
     if WEIGHTS not in manifest.sha256:
-        raise EdgeSignError(f"{start.name} is an imported classifier. Give a model that edge-sign trained.")
+        raise EdgeSignError(f"{start.name} has no trainable weights. Give asl, arsl or a model of your own.")
     if recipe.adapt and MEMORIES not in manifest.sha256:
         raise EdgeSignError(
             f"{start.name} has no {MEMORIES}, so it would forget its signs. Use --start, with every class."

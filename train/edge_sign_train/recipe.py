@@ -38,6 +38,7 @@ class Recipe:
     backbone: str = "hand-lite"
     steps: int | None = None
     teacher: str | None = None
+    confirm: bool | None = None
     start: str | None = None
     validate_on: tuple[str, ...] = ()
     backgrounds: tuple[Path, ...] = ()
@@ -91,6 +92,8 @@ class Recipe:
             yield f"The split {self.split} cannot take a number of folds. Omit --folds."
         if self.adapt and (self.start or self.teacher or self.reads != "hand" or self.hands):
             yield "--from keeps its model's network. Omit --start, --teacher, --reads and --hands."
+        if self.confirm and (self.adapt or self.reads != "hand"):
+            yield "--confirm is for a new model that follows the hand. Omit it, or --from and --reads."
         if self.reads == "hand" and self.augment != "webcam":
             yield "A model that follows the hand needs all its augmentation. Omit augment, or read pictures."
         if self.reads == "picture" and (self.backgrounds or self.hands or self.non_signs):
@@ -104,4 +107,5 @@ class Recipe:
     def steps_for(self, pictures: int, classes: int) -> int:
         if self.epochs:
             return self.epochs * math.ceil(pictures / self.batch_size)
-        return self.steps or min(max(40 * pictures // self.batch_size, 40 * classes, 500), 4000)
+        usual = min(max(40 * pictures // self.batch_size, 40 * classes, 500), 4000)
+        return self.steps or (max(usual // 2, 500) if self.confirm else usual)  # the rest go to the confirmer

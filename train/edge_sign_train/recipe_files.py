@@ -9,7 +9,7 @@ from typing import Any
 import tomllib
 from pydantic import TypeAdapter, ValidationError
 
-from edge_sign.bundle import starter_names
+from edge_sign.bundle import starter_folders
 from edge_sign.dataset.tables import as_text
 from edge_sign.errors import EdgeSignError, gist
 from edge_sign_train.recipe import SPLITS, Recipe
@@ -59,7 +59,7 @@ def _field(path: Path, key: str, value: object) -> tuple[str, object]:
 
     def placed(each: object) -> object:
         """A path in a recipe is relative to it."""
-        if name in _PATHS and isinstance(each, str) and each not in (*starter_names(), *SPLITS):
+        if name in _PATHS and isinstance(each, str) and each not in (*starter_folders(), *SPLITS):
             return each if name == "split" and "." not in each else path.parent / each.replace("\\", "/")
         return each
 

@@ -18,3 +18,9 @@ STREAM_PERMIT = Path("/etc/systemd/system/edge-sign.service.d/stream.conf")
 COMMAND = Path("/usr/local/bin/edge-sign")
 KIT, CHOICE, REPORT = "kit.json", "choice.json", "benchmark.json"
 """In a release. One that has its choice has passed its trial."""
+
+
+def model_of(release: Path) -> str:
+    """What `--model` would be: a bundle's folder, or the name of a starter."""
+    (model,) = (release / "bundle").iterdir()
+    return str(model) if model.is_dir() else model.name

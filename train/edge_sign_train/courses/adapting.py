@@ -87,8 +87,13 @@ class Adapting(Crops):
     def write_own(self, folder: Path, network: keras.Model) -> dict[str, Any]:
         """A few pictures cannot calibrate all the classes, so the original's settings stand."""
         self._memories.joined(remember(network, self.material)).save(folder / MEMORIES)
-        kept = "temperature", "accept_threshold", "presence_threshold", "rejects"
-        return {name: getattr(self._original.manifest, name) for name in kept}
+        original, unconfirmed = self._original.manifest, set[str]()
+        if confirmer := self._original.confirmer():
+            confirmer.copy(folder / confirmer.folder.name)
+            # It has not seen this user's way of signing these, so it may not overrule them.
+            unconfirmed = {*original.unconfirmed, *(hand.example.label for hand in self.material.hands)}
+        kept = "temperature", "accept_threshold", "presence_threshold", "rejects", "confirmer"
+        return {name: getattr(original, name) for name in kept} | {"unconfirmed": tuple(sorted(unconfirmed))}
 
     def handshapes(self, recognizer: Recognizer) -> Floats:
         own = np.load(self._original.file(HANDSHAPES), allow_pickle=False)

@@ -26,6 +26,7 @@ from edge_sign_train.poses import fit_poses
 from edge_sign_train.remembering import remember
 from edge_sign_train.shelf import Shelf
 
+_CONFIRMER = "confirmer"
 _STEPS_BETWEEN_SEARCHES = 300  # for decoys
 _MOST_DECOYS = 3000  # the newest
 _MOST_POSE_STEPS = 12000
@@ -69,7 +70,7 @@ class Crops(Course):
 
     def source(self) -> Source:
         pose = [array for name in POSE_LAYERS for array in self.network.get_layer(name).get_weights()]
-        teacher = Runner.of(self.plan.teacher) if self.plan.teacher else None
+        teacher = Runner.of(self.plan.tutor) if self.plan.tutor else None
         return Batches(self.material, self.architecture.side, self.recipe.batch_size, pose, teacher)
 
     def before(self, step: int) -> None:
@@ -80,7 +81,10 @@ class Crops(Course):
 
     def write_own(self, folder: Path, network: keras.Model) -> dict[str, Any]:
         remember(network, self.material).save(folder / MEMORIES)
-        return {"rejects": True}
+        if not (self.recipe.confirm and self.plan.tutor):
+            return {"rejects": True}
+        self.plan.tutor.copy(folder / _CONFIRMER)
+        return {"rejects": True, "confirmer": _CONFIRMER}
 
     def handshapes(self, recognizer: Recognizer) -> Floats:
         return typical_handshapes(self.material, recognizer)
