@@ -13,11 +13,12 @@ from edge_sign.staging import staged
 LEFT_OUT = "model-float16.tflite", "model-float32.onnx", "model-int8.onnx"
 
 
-def ships(file, default):
-    """The wheel has room for the other models only in int8."""
+def shipped(manifest, default):
+    """The wheel has room for the other models only in int8, unless that has failed the gate."""
     if default:
-        return file not in LEFT_OUT
-    return file in (HANDSHAPES, HEAD) or (file.startswith("model-int8") and file.endswith(".tflite"))
+        return [file for file in manifest.sha256 if file not in LEFT_OUT]
+    float32, int8 = manifest.exports
+    return [HANDSHAPES, HEAD, int8.file, *([] if int8.passed else [float32.file])]
 
 
 if __name__ == "__main__":
@@ -27,10 +28,11 @@ if __name__ == "__main__":
     folder = STARTERS / alphabet / name if family == "efficientnet" else STARTERS / name
     with staged(folder, replace_folder=True) as draft:
         draft.mkdir()
-        for file in (CARD, *(each for each in manifest.sha256 if ships(each, not family))):
+        files = shipped(manifest, not family)
+        for file in (CARD, *files):
             shutil.copyfile(bundle.folder / file, draft / file)
         if manifest.confirmer:  # the starter that it was copied from, without what conversion has added
             manifest = replace(manifest, confirmer=f"{name}-efficientnet")
             Bundle.open(manifest.confirmer).copy(draft / manifest.confirmer)
-        exports = tuple(each for each in manifest.exports if ships(each.file, not family))
+        exports = tuple(each for each in manifest.exports if each.file in files)
         replace(manifest, exports=exports, sha256=hashes(draft)).write(draft)

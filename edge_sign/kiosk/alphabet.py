@@ -21,8 +21,8 @@ def open_recognizers(
         Recognizer(model, explain=True, threads=threads, runtime=runtime, precision=precision)
         for model in dict.fromkeys(models)
     ]
-    taken = {Alphabet(each).name for each in chosen}
-    return chosen + [Recognizer(name, explain=True, threads=threads) for name in _TITLES if name not in taken]
+    others = sorted(_TITLES.keys() - {Alphabet(each).name for each in chosen})
+    return chosen + [Recognizer(name, explain=True, threads=threads) for name in others]
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def test_tensorrt_runs_float16_and_builds_each_engine_once(builds, converted, dr
     for _ in range(2):
         recognizer = Recognizer(converted.folder, runtime="tensorrt", explain=True)
         assert (str(recognizer.runner), recognizer.read(drawn("V")).label) == ("tensorrt float16", "V")
-    assert len(builds) == 2  # the network and the palm detector
+    assert len(builds) == 3  # the network, its confirmer and the palm detector
     assert Recognizer(converted.folder).runner.runtime.name != "tensorrt"
 
 
