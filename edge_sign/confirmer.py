@@ -16,20 +16,18 @@ from edge_sign.sign.network import Outputs, open_network, softmax
 
 SHARE = 0.5
 """Of a confirmed score. The rest is the small network's."""
-_STEADY = 3  # passes of the small network over one pose
+_STEADY = 4  # frames for which a pose must last; sooner, the hand may still be on its way to a sign
 _DOUBTED = 6  # frames between passes while it and the small network name different signs
-_CHANGED = 0.5  # how far one of the small network's probabilities may move before it is another sign
+_CHANGED = 0.25  # how far one of the small network's probabilities may move before it is another sign
 _LONGEST = 45  # frames between passes over a held pose, lest a change that only this network sees be missed
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """The confirmer's passes, and the small network's view of the pose at that time."""
+    """The confirmer's passes over one pose."""
 
     passes: Sequence[Outputs]
     scores: Floats
-    look: Look
-    probabilities: Floats
 
 
 class Confirmer:
@@ -47,25 +45,22 @@ class Confirmer:
 
     def reset(self) -> None:
         self._verdict: Verdict | None = None
-        self._new, self._mirrored, self._age = True, False, 0
+        self._pose: tuple[Look, Floats] | None = None  # as the small network first saw it
+        self._mirrored, self._age = False, 0
 
     def follow(self, frame: Rgb, sighting: Sighting, probabilities: Floats) -> Verdict | None:
         """The verdict on a video's present pose. A hand that has just been found gets one at once."""
-        verdict, look = self._verdict, sighting.look
-        if verdict and not (
-            look.same_pose(verdict.look) and np.abs(probabilities - verdict.probabilities).max() < _CHANGED
-        ):
-            verdict = None
+        look, pose = sighting.look, self._pose
         self._age += 1
-        if self._stale(verdict, probabilities) if verdict else self._new or len(sighting.looks) >= _STEADY:
-            self._mirrored = not self._mirrored
+        if not (pose and look.same_pose(pose[0]) and np.abs(probabilities - pose[1]).max() < _CHANGED):
+            self._pose, self._verdict, self._age = (look, probabilities), None, 0
+        verdict = self._verdict
+        if self._stale(verdict, probabilities) if verdict else not pose or self._age >= _STEADY:
+            self._mirrored, self._age = not self._mirrored, 0
             newest = self.tracker.look(frame, look.crop, self._mirrored).outputs
-            verdict = self.verdict(
-                [*verdict.passes[-1:], newest] if verdict else [newest], look, probabilities
-            )
-            self._age = 0
-        self._verdict, self._new = verdict, False
-        return verdict
+            self._pose = look, probabilities
+            self._verdict = self.verdict([*verdict.passes[-1:], newest] if verdict else [newest])
+        return self._verdict
 
     def _agrees(self, verdict: Verdict, probabilities: Floats) -> bool:
         """Whether it names the same sign as the small network, or has no say on that one."""
@@ -78,8 +73,8 @@ class Confirmer:
             self._age >= _DOUBTED and (self._age >= _LONGEST or not self._agrees(verdict, probabilities))
         )
 
-    def verdict(self, passes: Sequence[Outputs], look: Look, probabilities: Floats) -> Verdict:
-        return Verdict(passes, self._judge.scores(passes)[self._columns], look, probabilities)
+    def verdict(self, passes: Sequence[Outputs]) -> Verdict:
+        return Verdict(passes, self._judge.scores(passes)[self._columns])
 
     def weigh(self, verdict: Verdict, scores: Floats, probabilities: Floats) -> Floats:
         """Both networks' probabilities together. A class that this one does not judge keeps its own."""

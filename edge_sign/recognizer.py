@@ -154,7 +154,7 @@ class Recognizer:
         probabilities = softmax(scores)
         if confirmer and sighting:
             verdict = (
-                confirmer.verdict(second.outputs, sighting.look, probabilities)
+                confirmer.verdict(second.outputs)
                 if second
                 else confirmer.follow(frame, sighting, probabilities)
             )

@@ -38,7 +38,7 @@ def test_arabic_is_printed_whatever_the_locale(cli, drawn, tmp_path):
 def test_missing_things_are_named(cli, tmp_path):
     assert cli("predict", "nowhere.jpg").refused("does not exist")
     assert cli("predict", tmp_path).refused("holds no pictures")
-    assert cli("predict", "a.jpg", "--model", "bsl").refused("arsl, asl")
+    assert cli("predict", "a.jpg", "--model", "bsl").refused("asl, asl-efficientnet")
 
 
 def test_the_command_line_loads_no_heavy_library_before_it_must():
