@@ -23,7 +23,7 @@ def models(tmp_path_factory):
     for folder in folders:
         manifest = Bundle.open(shutil.copytree(STARTERS / "asl", folder)).manifest
         files = {name: digest for name, digest in manifest.sha256.items() if not re.search("onnx|int8", name)}
-        replace(manifest, exports=manifest.exports[:1], sha256=files).write(folder)
+        replace(manifest, exports=manifest.exports[:1], sha256=files, confirmer=None).write(folder)
     return folders
 
 
