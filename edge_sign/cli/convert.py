@@ -95,7 +95,7 @@ def _print(result: "Conversion") -> None:
     print(f"Accuracy is on {gate['pictures']} pictures{takes}: {gate['whose']}.")
     print(f"Agreement with the first file is on {gate['crops']} augmented crops of them.")
     if bundle.manifest.confirmer:
-        print("These are the small network's, alone. Its confirmer was converted and judged by itself.")
+        print("These are the small network's, alone. Its confirmer's own manifest has that one's.")
     if not all(export.gate["conclusive"] for export in exports):
         print(
             "Where an interval spans 0.5, these pictures are too few to tell if the loss is under 0.5 points."
